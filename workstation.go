@@ -17,7 +17,8 @@ import (
 	"skerry/ui/desktop"
 )
 
-// run acts as the hook, as a terminal's helper or as the command line, depending on how the program was called.
+// run acts as the hook, as one of the demo's agents, as a terminal's helper or as the command line, depending on how
+// the program was called.
 func run(args []string) int {
 	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
 	if program == paths.HookName {
@@ -25,6 +26,9 @@ func run(args []string) int {
 			return mcp.Run(args[0], hook.AgentIn(args))
 		}
 		return hook.Run(args)
+	}
+	if status, ran := demo.RunStandIn(args); ran {
+		return status
 	}
 	if status, ran := terminal.RunHiddenCommand(args[1:]); ran {
 		return status

@@ -81,8 +81,9 @@ type Device struct {
 
 // A Machine is another workstation whose sessions are shown here. Its name is unique.
 type Machine struct {
-	Name    string `json:"name"`
-	Address string `json:"address"`
+	Name     string `json:"name"`
+	Address  string `json:"address"`
+	UserHome string `json:"user_home,omitempty"`
 	Link
 }
 

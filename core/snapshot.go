@@ -22,6 +22,7 @@ type Snapshot struct {
 	Settings       Settings       `json:"settings"`
 	Demo           bool           `json:"demo,omitempty"`   // the sessions are made up
 	Folder         string         `json:"folder,omitempty"` // where Skerry keeps its own files
+	UserHome       string         `json:"user_home,omitempty"`
 	Update         Update         `json:"update,omitzero"`
 	// Service says that the system has started this core, and Quitting that the core has been told to stop.
 	Service  bool `json:"service,omitempty"`
@@ -55,6 +56,19 @@ func (s *Snapshot) Session(id string) *Session {
 		}
 	}
 	return nil
+}
+
+// HomeOf returns the user's home folder on a machine, as [Session.Machine] names it. It is empty if it is not known.
+func (s *Snapshot) HomeOf(machine string) string {
+	if machine == "" {
+		return s.UserHome
+	}
+	for _, m := range s.Machines {
+		if m.Name == machine {
+			return m.UserHome
+		}
+	}
+	return ""
 }
 
 // A PastVersion changes whenever the sessions that have ended may have. No snapshot has the zero PastVersion.

@@ -16,11 +16,12 @@ func (h *Hub) announce(change func(*core.Snapshot)) {
 	_ = h.do(func(time.Time) { change(&h.frame) })
 }
 
-// Introduce sets what stays the same while the core runs: Skerry's folder, whether the system
+// Introduce sets what stays the same while the core runs: Skerry's folder and the user's, whether the system
 // started the core, and the agents that can report plan limits.
-func (h *Hub) Introduce(folder string, service bool, metered []core.Identity) {
+func (h *Hub) Introduce(folder, userHome string, service bool, metered []core.Identity) {
 	h.announce(func(s *core.Snapshot) {
 		s.Folder = folder
+		s.UserHome = userHome
 		s.Service = service
 		s.LimitReporters = metered
 	})

@@ -84,6 +84,9 @@ func (l *Launcher) prepare(name, folder string, choices core.LaunchChoices, earl
 	if err != nil {
 		return nil, err
 	}
+	if l.Hub.Latest().Demo && !files.Within(files.Resolve(j.Folder), files.Resolve(host.UserHome)) {
+		return nil, core.NewMessage("launch.outsideDemo") // a worktree would be made in a real repository
+	}
 	if choices.Mode == core.ReviewMode {
 		j.Root, _ = git.ProjectAt(j.Folder)
 		j.Secrets, err = l.secretsIn(j.Root)

@@ -150,7 +150,7 @@ func (s *Service) introduce(parts Parts) {
 			metered = append(metered, agent.Identity())
 		}
 	}
-	s.Hub.Introduce(string(s.setup.Home), parts.Service, metered)
+	s.Hub.Introduce(string(s.setup.Home), s.setup.Host.UserHome, parts.Service, metered)
 }
 
 // report shows err as the problem on a topic. A nil error clears the topic.

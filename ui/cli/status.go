@@ -201,7 +201,7 @@ func printSummary(out io.Writer, snapshot *core.Snapshot, items []core.OutboxIte
 	}
 	for _, limit := range snapshot.Limits {
 		if limit.Known(now) {
-			use := present.LimitUse(limit, now)
+			use := present.Percent(limit.Used)
 			reset := present.LimitReset(limit, now)
 			lines = append(lines, present.Join(limit.Label, present.LimitName(limit), use, reset))
 		}

@@ -86,7 +86,7 @@ func (a *alerts) announce(before, now *core.Snapshot, items []present.News, isla
 
 func notificationOf(item present.News) notification {
 	s := item.Session
-	n := notification{title: present.Notice(s), body: cmp.Or(s.Question, s.Result, s.Task)}
+	n := notification{title: present.Notice(s), body: cmp.Or(s.Question, present.Result(s), s.Task)}
 	switch {
 	case item.Request != nil:
 		n.request = item.Request.ID

@@ -163,7 +163,7 @@ func (d *desktop) start(first *core.Snapshot) {
 		}
 	}
 	if !first.Settings.SetupDone {
-		d.windows.openWizard()
+		d.windows.openWizard(first)
 	}
 	d.dozer.start(d.mayDoze)
 }

@@ -117,9 +117,17 @@ func (w *windows) hide() {
 	w.visibilityChanged()
 }
 
-func (w *windows) openWizard() {
+func (w *windows) openWizard(first *core.Snapshot) {
 	frame := w.app.NewWindow(translations.T("wizard.welcome"))
-	wizard := settings.NewWizard(w.env, w.palette, frame.Close)
+	wizard := settings.NewWizard(settings.WizardHost{
+		Env:        w.env,
+		Palette:    w.palette,
+		Shortcuts:  first.Settings.Shortcuts,
+		UserHome:   first.UserHome,
+		Close:      frame.Close,
+		Launch:     w.launch,
+		OpenWindow: func() { w.open(window.Place{Tab: window.Sessions}) },
+	})
 	frame.SetPadded(false)
 	frame.SetContent(wizard.Content)
 	frame.SetCloseIntercept(wizard.Finish)

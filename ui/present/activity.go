@@ -18,6 +18,8 @@ func Entry(e core.Entry) string {
 		return PlanProgress(e.Plan)
 	case core.Warned:
 		return Problem(e.Warning)
+	case core.TurnFailed:
+		return Join(t("entry.turn-failed"), Failure(e.Text))
 	case core.FilesChanged:
 		return t("evidence.files", "Count", len(e.Call.Files))
 	case core.Asked:

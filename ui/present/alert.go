@@ -16,7 +16,7 @@ func Alert(snapshot *core.Snapshot, item core.InboxItem) core.Alert {
 	s := *snapshot.Session(item.Session)
 	s.Machine = snapshot.Workstation.Name
 	title := Notice(&s)
-	body := cmp.Or(s.Question, s.Result, s.Task)
+	body := cmp.Or(s.Question, Result(&s), s.Task)
 	if at := snapshot.RequestIndex(item.ID); at >= 0 {
 		title = t("notice."+string(core.Waiting), "Agent", s.Label, "Project", Project(&s))
 		body = Gist(snapshot.Requests[at])

@@ -71,7 +71,7 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 	case core.Done:
 		return Outcome(s)
 	case core.Failed:
-		return SafeLine(cmp.Or(s.Result, t("state.failed")))
+		return cmp.Or(Result(s), t("state.failed"))
 	case core.Idle:
 		if unchanged >= time.Minute {
 			return t("state.idleFor", "Time", Span(unchanged))
@@ -172,7 +172,7 @@ func Countdown(left time.Duration) string {
 }
 
 // urgency lists the states, the most urgent first.
-var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.DoneFailing, core.Done, core.Idle, core.Ended}
+var urgency = []core.State{core.Waiting, core.Failed, core.Working, core.DoneFailing, core.Done, core.Idle, core.Ended}
 
 // Urgency gives the state by which a session is ranked. A session that the user has dismissed counts as idle.
 func Urgency(s *core.Session) core.State {
@@ -182,23 +182,17 @@ func Urgency(s *core.Session) core.State {
 	return s.DisplayState()
 }
 
+// CompareUrgency is negative if a is the more urgent of two sessions.
+func CompareUrgency(a, b *core.Session) int {
+	return slices.Index(urgency, Urgency(a)) - slices.Index(urgency, Urgency(b))
+}
+
 // ByUrgency gives the sessions that need the user first. Sessions of equal urgency keep their order.
 func ByUrgency(sessions []core.Session) []*core.Session {
 	sorted := make([]*core.Session, len(sessions))
 	for i := range sessions {
 		sorted[i] = &sessions[i]
 	}
-	slices.SortStableFunc(sorted, func(a, b *core.Session) int {
-		return slices.Index(urgency, Urgency(a)) - slices.Index(urgency, Urgency(b))
-	})
+	slices.SortStableFunc(sorted, CompareUrgency)
 	return sorted
-}
-
-// PathTail shortens a long path from the front, since its end says the most.
-func PathTail(path string) string {
-	const most = 56
-	if letters := []rune(path); len(letters) > most {
-		return "…" + string(letters[len(letters)-most:])
-	}
-	return path
 }

@@ -66,7 +66,7 @@ func Item(snapshot *core.Snapshot, item core.InboxItem) string {
 		at := slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })
 		return Note(s.Notes[at])
 	default:
-		return Join(t("state."+string(s.DisplayState())), s.Result)
+		return Join(t("state."+string(s.DisplayState())), Result(s))
 	}
 }
 

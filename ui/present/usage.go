@@ -37,7 +37,7 @@ func Percent(percent float64) string {
 	return t("usage.percent", "N", math.Round(percent))
 }
 
-// Fill says how full a session's context is.
+// Fill says how full a session's context is, or gives "" if that is not known.
 func Fill(u core.Usage) string {
 	if share, known := u.Fill(); known {
 		return t("usage.fill", "Percent", Percent(100*share), "Window", Tokens(u.Window))
@@ -45,15 +45,10 @@ func Fill(u core.Usage) string {
 	if u.Context > 0 {
 		return t("usage.context", "Tokens", Tokens(u.Context))
 	}
-	return t("usage.contextUnknown")
+	return ""
 }
 
-// Spent gives a session's tokens and cost.
-func Spent(u core.Usage) string {
-	return Join(cmp.Or(tokensUsed(u), t("usage.tokensUnknown")), cmp.Or(cost(u), t("usage.costUnknown")))
-}
-
-// KnownSpending is [Spent] without what is not known.
+// KnownSpending gives a session's tokens and cost, as far as they are known.
 func KnownSpending(u core.Usage) string { return Join(tokensUsed(u), cost(u)) }
 
 // ShortUsage gives how full a session's context is, and its cost or else its tokens, as far as they are known.
@@ -82,40 +77,20 @@ func cost(u core.Usage) string {
 	return ""
 }
 
-// A Plan is the usage limits of one account. The five-hour and the weekly limit are always there, even if unknown.
+// A Plan is the known usage limits of one account, the shortest first.
 type Plan struct {
 	core.Identity
 	Account string // empty for the agent's usual one
 	Limits  []core.PlanLimit
 }
 
-func newPlan(identity core.Identity, account string) Plan {
-	return Plan{
-		Identity: identity,
-		Account:  account,
-		Limits:   []core.PlanLimit{{Minutes: core.FiveHours}, {Minutes: core.Week}},
-	}
-}
-
-func (p *Plan) set(limit core.PlanLimit) {
-	at := slices.IndexFunc(p.Limits, func(l core.PlanLimit) bool { return l.Minutes == limit.Minutes })
-	if at < 0 {
-		p.Limits = append(p.Limits, limit)
-		return
-	}
-	p.Limits[at] = limit
-}
-
-// Plans gives the limits of each account that has reported any. An agent that could report them and has a live
-// session gets a plan whose limits are unknown.
+// Plans gives the limits of each account that has reported any.
 func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
 	for _, agent := range snapshot.LimitReporters {
-		own := reportedPlans(snapshot.Limits, agent.Name, now)
-		isLive := func(s core.Session) bool { return s.Agent == agent.Name && s.Live() }
-		if len(own) == 0 && slices.ContainsFunc(snapshot.Sessions, isLive) {
-			own = append(own, newPlan(agent, ""))
-		}
-		plans = append(plans, own...)
+		plans = append(plans, reportedPlans(snapshot.Limits, agent.Name, now)...)
+	}
+	for _, plan := range plans {
+		slices.SortFunc(plan.Limits, func(a, b core.PlanLimit) int { return cmp.Compare(a.Minutes, b.Minutes) })
 	}
 	return plans
 }
@@ -130,9 +105,9 @@ func reportedPlans(limits []core.PlanLimit, agent string, now time.Time) []Plan 
 		at := slices.IndexFunc(plans, func(p Plan) bool { return p.Account == limit.Account })
 		if at < 0 {
 			at = len(plans)
-			plans = append(plans, newPlan(limit.Identity, limit.Account))
+			plans = append(plans, Plan{Identity: limit.Identity, Account: limit.Account})
 		}
-		plans[at].set(limit)
+		plans[at].Limits = append(plans[at].Limits, limit)
 	}
 	return plans
 }
@@ -143,14 +118,6 @@ func LimitName(l core.PlanLimit) string {
 		return t("limit.week")
 	}
 	return Span(time.Duration(l.Minutes) * time.Minute)
-}
-
-// LimitUse says how much of a limit is used.
-func LimitUse(l core.PlanLimit, now time.Time) string {
-	if !l.Known(now) {
-		return t("limit.unknown")
-	}
-	return Percent(l.Used)
 }
 
 // LimitReset says when a limit starts again, or gives "" if that is not known.

@@ -33,7 +33,7 @@ func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 	text := ""
 	for _, plan := range plans {
 		for _, limit := range plan.Limits {
-			text += fmt.Sprintln(plan.Label, limit.Minutes, present.LimitUse(limit, now), present.LimitReset(limit, now))
+			text += fmt.Sprintln(plan.Label, limit.Minutes, present.Percent(limit.Used), present.LimitReset(limit, now))
 		}
 	}
 	ShowIf(len(plans) > 0, l.Container)
@@ -62,11 +62,8 @@ func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 func (l *LimitMeters) gauge(limit core.PlanLimit, now time.Time) fyne.CanvasObject {
 	p := l.palette
 	name := AtLeast(32, 0, NewText(present.LimitName(limit), Detail, p.Dim).Whole())
-	if !limit.Known(now) {
-		return Row(6, name, NewText(present.LimitUse(limit, now), Detail, p.Dim))
-	}
 	share := limit.Used / 100
-	used := NewText(present.LimitUse(limit, now), Caption, UsageInk(p, share, p.Text)).Whole()
+	used := NewText(present.Percent(limit.Used), Caption, UsageInk(p, share, p.Text)).Whole()
 	reset := NewText(present.LimitReset(limit, now), Detail, p.Dim).Whole()
 	strip := Bar(share, UsageInk(p, share, p.Dim), p.Hover)
 	return Row(6, name, Grow(strip), AtLeast(28, 0, used), AtLeast(96, 0, reset))

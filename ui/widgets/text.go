@@ -3,6 +3,7 @@ package widgets
 import (
 	"image/color"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/core"
+	"skerry/ui/present"
 	"skerry/ui/widgets/theme"
 )
 
@@ -57,6 +59,7 @@ type Text struct {
 	text     string
 	drawn    *canvas.Text
 	whole    bool
+	keepsEnd bool
 	maxWidth float32
 }
 
@@ -75,6 +78,12 @@ func NewText(text string, face Face, colour color.Color) *Text {
 // Whole makes the text ask for its full width, so that a layout does not cut it short.
 func (t *Text) Whole() *Text {
 	t.whole = true
+	return t
+}
+
+// KeepEnd makes the text lose its start where it does not fit. That is for a path.
+func (t *Text) KeepEnd() *Text {
+	t.keepsEnd = true
 	return t
 }
 
@@ -138,6 +147,9 @@ func (r textRenderer) fit(width float32) string {
 	}
 	// The sum of the letters' widths is close enough. Those widths are cached, and the widths of whole strings are not.
 	letters := []rune(r.text)
+	if r.keepsEnd {
+		slices.Reverse(letters)
+	}
 	ends := make([]float32, len(letters))
 	sum := r.face.Width("…")
 	for i, letter := range letters {
@@ -145,6 +157,9 @@ func (r textRenderer) fit(width float32) string {
 		ends[i] = sum
 	}
 	fitting := sort.Search(len(ends), func(i int) bool { return ends[i] > width })
+	if r.keepsEnd {
+		return present.PathEnd(r.text, fitting)
+	}
 	return string(letters[:fitting]) + "…"
 }
 

@@ -52,10 +52,14 @@ func (a *actor) hook(event string, more fields) []byte {
 }
 
 func (a *actor) send(payload fields, args ...string) []byte {
+	return a.sendUntil(a.ctx, payload, args...)
+}
+
+func (a *actor) sendUntil(ctx context.Context, payload fields, args ...string) []byte {
 	payload["session_id"] = a.id
 	payload["cwd"] = a.cwd
 	input, _ := json.Marshal(payload)
-	hook := process.Command(a.ctx, a.home.Hook(), append([]string{"--agent", a.agent.name}, args...)...)
+	hook := process.Command(ctx, a.home.Hook(), append([]string{"--agent", a.agent.name}, args...)...)
 	hook.Env = []string{paths.HomeVariable + "=" + string(a.home)}
 	hook.Stdin = bytes.NewReader(input)
 	output, _ := hook.Output()

@@ -65,25 +65,16 @@ func fixLogin(a *actor) {
 
 func addLimiter(a *actor) {
 	const limited = "\tlimit := NewLimiter(100, time.Minute)\n\tmux.Handle(\"/login\", limit.Wrap(login))"
-	create := call{
-		tool:   "Write",
-		input:  fields{"file_path": filepath.Join(a.cwd, "server/limiter.go"), "content": limiterFile},
-		effect: func() { write(filepath.Join(a.cwd, "server/limiter.go"), limiterFile) },
-	}
 	tests := a.run("go test ./...", limiterFailure)
 	tests.fails = true
-	a.use(
-		a.read("server/routes.go"),
-		create,
-		a.edit("server/routes.go", "\tmux.Handle(\"/login\", login)", limited),
-		tests,
-	)
+	a.use(a.read("server/routes.go"), a.create("server/limiter.go", limiterFile))
+	a.use(a.edit("server/routes.go", "\tmux.Handle(\"/login\", login)", limited), tests)
 	a.finish("The limiter is in place, but `TestBurst` fails: it lets 101 requests through, not 100.")
 }
 
 func compareCaches(a *actor) {
 	a.use(a.search("cache"), a.read("server/routes.go"), a.read("auth/session.go"))
-	a.use(a.run("go test -bench Cache ./server", "ok  \tapi-server/server\t9.120s"))
+	a.use(a.run("go run ./cmd/cachebench", "3 libraries measured in 9.1s"))
 	a.finish(cacheReply)
 }
 

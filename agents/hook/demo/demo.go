@@ -4,12 +4,16 @@ package demo
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"path/filepath"
 	"sync"
 
 	"skerry/core"
 	"skerry/platform/paths"
 )
+
+// projectsFolder holds the projects, in the demo's folder.
+const projectsFolder = "src"
 
 // A script is what an agent would have sent. Like any agent's words, its texts are not translated.
 type script struct {
@@ -23,8 +27,11 @@ type script struct {
 
 // Play makes the day's projects under dir, and plays their sessions until those are over or ctx ends.
 func Play(ctx context.Context, home paths.Home, dir string) error {
-	s := &stage{ctx: ctx, home: home, dir: filepath.Join(dir, "src")}
+	s := &stage{ctx: ctx, home: home, dir: filepath.Join(dir, projectsFolder)}
 	defer s.playing.Wait()
+	if err := installStandIns(dir); err != nil {
+		slog.Warn("the demo's launcher will offer no agents", "error", err)
+	}
 	// The first card stays on screen until it is answered, so the one for newcomers must come before all others.
 	first := projects[0]
 	if err := s.makeProject(first); err != nil {

@@ -10,10 +10,12 @@ import (
 // A dialect has the names that one agent uses in its hooks.
 type dialect struct {
 	name, model string
+	// program is the agent's command, if the demo's launcher offers the agent.
+	program string
 	// events has the agent's name for each event that it names differently from Claude Code.
 	events map[string]string
 	// These name tools. An agent without a tool to read, search or edit uses its shell and patches.
-	shell, reader, searcher, editor string
+	shell, reader, searcher, editor, writer string
 	// These name fields: a file's path, an edit's two texts, and the reply that ends a turn.
 	path, old, new, reply string
 	// allows is found in the answer to a request that the user has allowed.
@@ -22,15 +24,15 @@ type dialect struct {
 
 var (
 	claude = &dialect{
-		name: "claude-code", model: "claude-sonnet-5-5",
-		shell: "Bash", reader: "Read", searcher: "Grep", editor: "Edit",
+		name: "claude-code", model: "claude-sonnet-5-5", program: "claude",
+		shell: "Bash", reader: "Read", searcher: "Grep", editor: "Edit", writer: "Write",
 		path: "file_path", old: "old_string", new: "new_string", reply: "last_assistant_message",
 		allows: `"behavior":"allow"`,
 	}
 	codex    = &dialect{name: "codex", shell: "Bash", reply: "last_assistant_message", allows: `"behavior":"allow"`}
 	opencode = &dialect{
-		name:  "opencode",
-		shell: "bash", reader: "read", searcher: "grep", editor: "edit",
+		name: "opencode", program: "opencode",
+		shell: "bash", reader: "read", searcher: "grep", editor: "edit", writer: "write",
 		path: "filePath", old: "oldString", new: "newString", reply: "last_assistant_message",
 		allows: `"verdict":"allow`,
 	}
@@ -66,6 +68,12 @@ func (a *actor) search(pattern string) call {
 		return a.run("rg -l "+pattern, "")
 	}
 	return call{tool: a.agent.searcher, input: fields{"pattern": pattern}}
+}
+
+func (a *actor) create(name, content string) call {
+	path := filepath.Join(a.cwd, name)
+	input := fields{a.agent.path: path, "content": content}
+	return call{tool: a.agent.writer, input: input, effect: func() { write(path, content) }}
 }
 
 // edit replaces whole lines of a file.

@@ -134,6 +134,7 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 			if g.check(core.AnyDevice) == nil {
 				core.SendLatest(shared, core.Snapshot{
 					Workstation:    s.Workstation,
+					UserHome:       s.UserHome,
 					Sessions:       s.Sessions,
 					Requests:       s.Requests,
 					Limits:         s.Limits,

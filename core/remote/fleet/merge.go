@@ -27,7 +27,9 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	all.LimitReporters = slices.Clone(all.LimitReporters)
 	all.Lost = slices.Clone(all.Lost)
 	for _, m := range f.machines {
-		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
+		all.Machines = append(all.Machines, core.Machine{
+			Name: m.name, Address: m.address(), UserHome: m.latest.UserHome, Link: m.link,
+		})
 		all.HistoryVersion += m.latest.HistoryVersion
 		all.OutboxVersion += m.latest.OutboxVersion
 		added := m.addSessions(&all)

@@ -10,6 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
 )
@@ -20,8 +21,8 @@ type Form string
 // The forms.
 const (
 	Away    Form = "away"    // not on screen
-	Resting Form = "resting" // the puffin alone
-	Glance  Form = "glance"  // one session on one line
+	Resting Form = "resting" // the puffin, and how many results are unread
+	Glance  Form = "glance"  // the most urgent session, and the counts by state
 	Preview Form = "preview" // all live sessions
 	Request Form = "request" // a request's card
 	Notice  Form = "notice"  // a card about a rule, or an offer
@@ -222,23 +223,18 @@ func (i *Island) dropped() {
 	i.surface.Drop()
 }
 
-// pickLead chooses the session for the glance and the top of the preview: the busiest of the most urgent.
-// It keeps the same session for a while, so that the glance can be read.
-func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
-	if len(live) == 0 {
+// pickLead chooses the session for the glance and the top of the preview. It keeps the same session for a while, so
+// that the glance can be read.
+func (i *Island) pickLead(rows []triage.Row, now time.Time) *core.Session {
+	best := triage.Lead(rows, now)
+	if best == nil {
 		i.lead = ""
 		return nil
-	}
-	best := live[0]
-	for _, session := range live {
-		if present.Urgency(session) == present.Urgency(best) && busier(session, best, now) {
-			best = session
-		}
 	}
 	current := i.snapshot.Session(i.lead)
 	recent := best.State == core.Working && now.Sub(i.leadAt) < leadTime
 	stays := i.form == Preview || recent
-	if current != nil && present.Urgency(current) == present.Urgency(best) && stays {
+	if stays && current != nil && !current.Archived && present.CompareUrgency(current, best) == 0 {
 		return current
 	}
 	if best.ID != i.lead {
@@ -246,15 +242,6 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 		i.leadAt = now
 	}
 	return best
-}
-
-// busier compares two sessions in the same state. Of two that work, the busier has taken more steps in this turn.
-// Otherwise it is the one that reached the state last.
-func busier(a, b *core.Session, now time.Time) bool {
-	if a.State != core.Working {
-		return a.ChangedAt.After(b.ChangedAt)
-	}
-	return !present.Quiet(a, now) && (present.Quiet(b, now) || a.Steps > b.Steps)
 }
 
 func (i *Island) formFor(lead, result *core.Session) Form {
@@ -269,13 +256,13 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 		return Request
 	case i.drop.content != nil:
 		return Drop
-	case notice != nil:
+	case notice != nil && (!i.windowInFront || ruleAppeared): // an offer can wait, and a warning cannot
 		return Notice
 	case i.hovering || i.pinned:
 		return Preview
 	case result != nil && i.hasResult(result):
 		return Result
-	case lead != nil && lead.Busy() && !lead.Dismissed:
+	case lead != nil && (lead.Busy() || lead.State == core.Failed) && !lead.Dismissed:
 		return Glance
 	}
 	return Resting
@@ -294,8 +281,8 @@ func (i *Island) draw() {
 		return
 	}
 	now := i.env.Now()
-	live := slices.DeleteFunc(present.ByUrgency(i.snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
-	lead := i.pickLead(live, now)
+	rows := triage.LiveRows(i.snapshot)
+	lead := i.pickLead(rows, now)
 	result := i.snapshot.Session(i.result)
 	i.form = i.formFor(lead, result)
 	if i.form != Request {
@@ -315,11 +302,11 @@ func (i *Island) draw() {
 	case Resting:
 		content, size = i.resting.draw(i.snapshot, lead, now)
 	case Glance:
-		content, size = i.glance.draw(i.snapshot, lead, false, len(live)-1, now)
+		content, size = i.glance.draw(i.snapshot, lead, false, now)
 	case Result:
-		content, size = i.glance.draw(i.snapshot, result, i.resultIsNote, len(live)-1, now)
+		content, size = i.glance.draw(i.snapshot, result, i.resultIsNote, now)
 	case Preview:
-		content, size = i.preview.draw(i.snapshot, lead, live, i.surface.ScreenHeight(), now)
+		content, size = i.preview.draw(i.snapshot, lead, rows, i.surface.ScreenHeight(), now)
 	case Request:
 		content, size = i.queue.draw(i.snapshot)
 	case Notice:

@@ -103,8 +103,9 @@ func TestAllowingACommandPutsTheAgentBackToWork(t *testing.T) {
 func TestAClickMeantForOneRequestNeverLandsOnTheNext(t *testing.T) {
 	s := start(t)
 	first := s.Ask(claude, "a", bash("ls"))
+	s.is(island.Request)
 	second := s.Ask(claude, "b", bash("rm -rf data"))
-	s.Shows("1 of 2")
+	s.Shows("2 of 2")
 	s.Pass(time.Second)
 	aimedAt := s.Button("Allow")
 	first.Stop(os.Kill)
@@ -240,7 +241,7 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 	s.Tell(claude, "needy", "PostToolUse", plan)
 	question := fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"}
 	s.Tell(claude, "needy", "Notification", question)
-	s.Shows("+9")
+	s.Shows("needy", "9")
 	s.island.Hover(true)
 	s.Pass(island.HoverTime - time.Millisecond)
 	s.is(island.Glance)

@@ -5,6 +5,7 @@ import (
 
 	"skerry/core"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 )
 
 // Press does what a global shortcut asks. Only a card that is already on screen is ever answered.
@@ -44,6 +45,9 @@ func (i *Island) updateHiding(items []present.News) {
 		})
 	}
 	if len(i.snapshot.Requests) == 0 || hasRequest(false) {
+		if i.requestsHidden {
+			i.queue.current = "" // no card is on screen, so the island opens at the most urgent
+		}
 		i.requestsHidden = false
 	} else if hasRequest(true) && i.form != Request {
 		i.requestsHidden = true
@@ -81,13 +85,12 @@ func (i *Island) TurnTo(request string, chosen bool) {
 }
 
 func (i *Island) turnPage(pages int) {
-	count := len(i.snapshot.Requests)
-	if count == 0 {
+	order := triage.Queue(i.snapshot)
+	if len(order) == 0 {
 		return
 	}
-	current := max(i.snapshot.RequestIndex(i.queue.current), 0)
-	next := (current + pages + count) % count
-	request := i.snapshot.Requests[next].ID
+	current := max(slices.Index(order, i.queue.current), 0)
+	request := order[(current+pages+len(order))%len(order)]
 	i.TurnTo(request, true)
 	if i.OnTurned != nil {
 		i.OnTurned(request)

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
 )
@@ -62,6 +62,10 @@ func leadModelOf(snapshot *core.Snapshot, s *core.Session, room float32, now tim
 		plan:   s.Plan,
 		edit:   s.LatestEdit,
 		room:   room,
+	}
+	if row := triage.RowOf(snapshot, s); row.Request != nil {
+		m.state = row.State()
+		m.detail = row.Detail(snapshot, now)
 	}
 	if m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
 		m.detail = present.SafeLine(cmp.Or(s.Question, s.Result))
@@ -119,12 +123,16 @@ func (m *leadModel) headingRow() fyne.CanvasObject {
 }
 
 func (m *leadModel) statusRow() fyne.CanvasObject {
-	return widgets.Row(8,
+	row := widgets.Row(8,
 		widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
 		widgets.NewText(m.status, widgets.Body, palette.Text),
 		widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)),
-		contextView(m.usage),
 	)
+	if share, known := m.usage.Fill(); known {
+		ring := widgets.NewIcon(widgets.ContextRing(palette, m.usage))
+		row.Add(widgets.Row(4, ring, widgets.NewText(present.Percent(100*share), widgets.Detail, palette.Dim).Whole()))
+	}
+	return row
 }
 
 // editView shows a file's name and the first lines of its diff.
@@ -133,16 +141,6 @@ func editView(edit *core.FileChange, rows int) fyne.CanvasObject {
 	lines := []present.Line{{Text: present.SafeLine(filepath.Base(edit.Path)), Kind: present.HeadingLine}}
 	lines = append(lines, diff[:min(rows, len(diff))]...)
 	return textview.NewListing(palette, lines, leadWidth, rows+1)
-}
-
-// contextView shows how full a session's context is.
-func contextView(usage core.Usage) fyne.CanvasObject {
-	text := translations.T("limit.unknown")
-	if share, known := usage.Fill(); known {
-		text = present.Percent(100 * share)
-	}
-	ring := widgets.NewIcon(widgets.ContextRing(palette, usage))
-	return widgets.Row(4, ring, widgets.NewText(text, widgets.Detail, palette.Dim).Whole())
 }
 
 // planView shows the items around the one in progress.

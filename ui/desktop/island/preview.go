@@ -10,6 +10,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 )
 
@@ -18,29 +19,32 @@ const (
 	previewMargin = 8
 	screenShare   = 0.6 // of the screen's height, that the island takes at most
 	rowHeight     = 28
+	taskWidth     = 176
 	rowsThatFit   = 9 // with the lead, ten sessions never need scrolling
 )
 
 // preview is the lead session in some detail, and a row for each of the others.
 type preview struct {
-	content, column                *fyne.Container
+	content, column, otherRows     *fyne.Container
 	list                           *widgets.List
 	problem                        *widgets.Text
 	notice, empty, others, caption *fyne.Container
 	lead                           *leadView
+	counts                         *countsView
 	limits                         *widgets.LimitMeters
 	plans                          *fyne.Container
 	open                           func(session string)
 
 	// What the rows draw, as they come into sight.
 	snapshot *core.Snapshot
-	sessions map[string]*core.Session
+	rows     map[string]triage.Row
 	now      time.Time
 }
 
 func newPreview(open func(session string)) *preview {
 	p := &preview{problem: widgets.NewText("", widgets.Detail, palette.Coral), lead: newLeadView(), open: open}
-	p.caption = widgets.Pad(4, 12, widgets.NewText(translations.T("island.otherSessions"), widgets.Caption, palette.Dim))
+	p.counts = newCountsView(true)
+	p.caption = widgets.Pad(6, 12, p.counts.content)
 	p.list = widgets.NewList(0, 0, p.buildRow)
 	p.notice = widgets.Pad(4, 8, widgets.Row(8, widgets.NewIcon(widgets.Triangle, palette.Coral), p.problem))
 	emptyText := widgets.Column(2,
@@ -48,7 +52,8 @@ func newPreview(open func(session string)) *preview {
 		widgets.NewText(translations.T("island.emptyHint"), widgets.Body, palette.Dim),
 	)
 	p.empty = widgets.Pad(8, 8, widgets.Row(12, widgets.NewPuffin(assets.Asleep, 32).Image, widgets.Grow(emptyText)))
-	p.others = widgets.Grow(widgets.Column(0, p.caption, widgets.Grow(p.list.Content)))
+	p.otherRows = widgets.Column(0, p.caption, widgets.Grow(p.list.Content))
+	p.others = widgets.Grow(p.otherRows)
 	p.limits = widgets.NewLimitMeters(palette, true)
 	p.plans = widgets.Pad(4, previewMargin, p.limits.Container)
 	p.column = widgets.Column(0, p.plans, p.notice, p.empty, p.lead.content, p.others)
@@ -59,7 +64,7 @@ func newPreview(open func(session string)) *preview {
 func (p *preview) draw(
 	snapshot *core.Snapshot,
 	lead *core.Session,
-	live []*core.Session,
+	rows []triage.Row,
 	screenHeight float32,
 	now time.Time,
 ) (fyne.CanvasObject, fyne.Size) {
@@ -72,8 +77,9 @@ func (p *preview) draw(
 	widgets.ShowIf(problem >= 0, p.notice)
 	widgets.ShowIf(lead == nil, p.empty)
 	widgets.ShowIf(lead != nil, p.lead.content)
-	others := slices.DeleteFunc(slices.Clone(live), func(s *core.Session) bool { return s == lead })
+	others := slices.DeleteFunc(rows, func(row triage.Row) bool { return row.Session == lead })
 	widgets.ShowIf(len(others) > 0, p.others)
+	widgets.ShowIf(p.counts.draw(snapshot.Sessions, widgets.Dot) > 0, p.caption)
 	p.drawRows(snapshot, others, now)
 
 	most := float32(int(screenHeight * screenShare))
@@ -87,6 +93,7 @@ func (p *preview) draw(
 	}
 	height += heightOf(p.lead.content) + float32(len(others))*rowHeight
 	widgets.Arrange(p.column)
+	widgets.Arrange(p.otherRows)
 	return p.content, fyne.NewSize(previewWidth, min(height, most))
 }
 
@@ -97,55 +104,61 @@ func heightOf(object fyne.CanvasObject) float32 {
 	return object.MinSize().Height
 }
 
-func (p *preview) drawRows(snapshot *core.Snapshot, sessions []*core.Session, now time.Time) {
+func (p *preview) drawRows(snapshot *core.Snapshot, rows []triage.Row, now time.Time) {
 	p.snapshot = snapshot
 	p.now = now
-	p.sessions = snapshot.SessionsByID()
-	keys := make([]widgets.RowKey, len(sessions))
-	for i, session := range sessions {
-		keys[i].ID = session.ID
+	p.rows = make(map[string]triage.Row, len(rows))
+	keys := make([]widgets.RowKey, len(rows))
+	for i, row := range rows {
+		p.rows[row.Session.ID] = row
+		keys[i].ID = row.Session.ID
 	}
 	p.list.Set(keys)
 }
 
 func (p *preview) buildRow(key widgets.RowKey) widgets.ListRow {
-	row := newSessionRow(p.sessions[key.ID], func() { p.open(key.ID) })
-	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(p.snapshot, p.sessions[key.ID], p.now) }}
+	row := newSessionRow(p.rows[key.ID].Session, func() { p.open(key.ID) })
+	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(p.snapshot, p.rows[key.ID], p.now) }}
 }
 
+// A sessionRow has a session's task, and then its project and what it wants or does.
 type sessionRow struct {
-	tile                 *widgets.Tile
-	row                  *fyne.Container
-	mark                 *widgets.Icon
-	project, status, age *widgets.Text
+	tile                     *widgets.Tile
+	row                      *fyne.Container
+	mark                     *widgets.Icon
+	task, place, detail, age *widgets.Text
 }
 
 func newSessionRow(s *core.Session, open func()) *sessionRow {
 	r := &sessionRow{
-		mark:    widgets.NewIcon(widgets.Ring, palette.Faint),
-		project: widgets.NewText("", widgets.Body, palette.Text).AtMost(200),
-		status:  widgets.NewText("", widgets.Body, palette.Dim),
-		age:     widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
+		mark:   widgets.NewIcon(widgets.Ring, palette.Faint),
+		task:   widgets.NewText("", widgets.Body, palette.Text),
+		place:  widgets.NewText("", widgets.Detail, palette.Dim).AtMost(88),
+		detail: widgets.NewText("", widgets.Detail, palette.Dim),
+		age:    widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
 	}
 	r.row = widgets.Row(8,
 		widgets.Pad(0, 4, r.mark),
 		widgets.Chip(palette, present.SafeLine(s.Badge)),
-		widgets.AtLeast(124, 0, r.project),
-		widgets.Grow(r.status),
+		widgets.AtLeast(taskWidth, 0, r.task),
+		r.place,
+		widgets.Grow(r.detail),
 		r.age,
 	)
 	r.tile = widgets.NewTile(palette, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, r.row)), open)
 	return r
 }
 
-func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
-	r.mark.Set(widgets.ShapeOf(s.DisplayState()), palette.Of(s.DisplayState()))
-	place := present.Project(s)
-	if s.Repository != "" && s.Repository != s.Root {
-		place = present.Place(s) // without the branch, a repository's worktrees would look alike
+func (r *sessionRow) draw(snapshot *core.Snapshot, row triage.Row, now time.Time) {
+	state := row.State()
+	ink := palette.Wording(state)
+	if state == core.Done {
+		ink = palette.Dim // its tick is green, and the text of every result in green would drown what needs the user
 	}
-	r.project.Set(place, palette.Text)
-	r.status.Set(present.Status(snapshot, s, now), palette.Wording(s.DisplayState()))
-	r.age.Set(present.Join(present.Mode(s.Mode), present.Span(now.Sub(s.ChangedAt))), palette.Faint)
+	r.mark.Set(widgets.ShapeOf(state), palette.Of(state))
+	r.task.Set(present.Title(row.Session), palette.Text)
+	r.place.Set(present.Project(row.Session), palette.Faint)
+	r.detail.Set(row.Detail(snapshot, now), ink)
+	r.age.Set(row.Age(now), palette.Faint)
 	widgets.Arrange(r.row)
 }

@@ -2,6 +2,7 @@ package island
 
 import (
 	"cmp"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -9,6 +10,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
@@ -22,7 +24,8 @@ const (
 	mostRows      = 16
 )
 
-// queue shows one open request at a time. That request stays until it is settled or the user turns to another.
+// queue shows one open request at a time, the most urgent first. That request stays until it is settled or the user
+// turns to another, even if a more urgent one comes.
 type queue struct {
 	env     widgets.Env
 	surface Surface
@@ -60,11 +63,12 @@ func (q *queue) clear() {
 }
 
 func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
-	count := len(snapshot.Requests)
-	at := max(snapshot.RequestIndex(q.current), 0)
-	q.current = snapshot.Requests[at].ID
-	if request := snapshot.Requests[at]; q.card == nil || q.card.ID() != request.ID {
-		q.show(snapshot, request)
+	order := triage.Queue(snapshot)
+	count := len(order)
+	at := max(slices.Index(order, q.current), 0)
+	q.current = order[at]
+	if q.card == nil || q.card.ID() != q.current {
+		q.show(snapshot, snapshot.Requests[snapshot.RequestIndex(q.current)])
 	}
 	q.card.Update(snapshot)
 	q.position.Set(translations.T("queue.place", "N", at+1, "Total", count), palette.Dim)

@@ -35,7 +35,7 @@ func NewMeeting(host Host, meeting core.SharedCheckout) fyne.CanvasObject {
 // NewLimitHit offers to hand off a session that its plan has stopped.
 func NewLimitHit(host Host, session *core.Session, decline, handOff func()) fyne.CanvasObject {
 	title := present.Join(translations.T("handoff.limitTitle", "Agent", session.Label))
-	text := present.Join(present.Project(session), session.Title, session.Result)
+	text := present.Join(present.Project(session), session.Title, present.Result(session))
 	skip := widgets.NewButton(host.Palette, translations.T("wizard.skip"), widgets.Quiet, decline)
 	accept := widgets.NewButton(host.Palette, translations.T("handoff.button"), widgets.Primary, handOff)
 	return offer(host, title, text, skip, accept)

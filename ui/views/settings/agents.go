@@ -18,6 +18,7 @@ const changeRows = 12
 type agentsSection struct {
 	env     widgets.Env
 	palette *theme.Palette
+	home    string // the user's home folder
 
 	content, agents, other, failure *fyne.Container
 }
@@ -78,7 +79,7 @@ func (s *agentsSection) agentPanel(agent core.AgentStatus) fyne.CanvasObject {
 	p := s.palette
 	proposal := widgets.Column(12)
 	proposal.Hide()
-	heading := agentHeading(p, agent)
+	heading := agentHeading(p, agent, s.home)
 	propose := func(edit core.Edit) { s.propose(proposal, core.EditAgent{Agent: agent.Name, Edit: edit}) }
 	offer := func(label string, weight widgets.Weight, edit core.Edit) {
 		heading.Add(widgets.NewButton(p, label, weight, func() { propose(edit) }).Tile)
@@ -116,7 +117,10 @@ func (s *agentsSection) agentPanel(agent core.AgentStatus) fyne.CanvasObject {
 }
 
 func questionsSwitch(p *theme.Palette, on bool, changed func(bool)) fyne.CanvasObject {
-	return widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("agents.questions"), on, changed)))
+	return widgets.Column(2,
+		widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("agents.questions"), on, changed))),
+		widgets.Paragraph(translations.T("agents.questions.help"), widget.LowImportance),
+	)
 }
 
 // propose shows the exact change, and makes it on a second click.
@@ -163,7 +167,7 @@ func showChanges(env widgets.Env, p *theme.Palette, place *fyne.Container, edit 
 	})
 }
 
-func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
+func agentHeading(p *theme.Palette, agent core.AgentStatus, home string) *fyne.Container {
 	state := map[core.Health]core.State{
 		core.Connected: core.Done, core.NeedsReconnect: core.Waiting, core.NeedsReview: core.Waiting,
 		core.NeedsAttention: core.Failed, core.NotConnected: core.Idle, core.NoEventsYet: core.Idle,
@@ -179,7 +183,8 @@ func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
 		widgets.Row(4,
 			widgets.NewIcon(widgets.ShapeOf(state), p.Of(state)),
 			widgets.NewText(present.Health(agent.Health), widgets.Detail, p.Wording(state)),
-			widgets.Grow(widgets.NewText("· "+present.SafeLine(present.PathTail(agent.SettingsFile)), widgets.Detail, p.Dim)),
+			widgets.NewText("·", widgets.Detail, p.Dim),
+			widgets.Grow(widgets.NewText(present.Path(agent.SettingsFile, home), widgets.Detail, p.Dim).KeepEnd()),
 		),
 	)))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	sectionsWidth = 200
+	sectionsWidth = 168
 	pageWidth     = 800
 	panelMargin   = 16
 )
@@ -113,6 +113,7 @@ func (p *Page) Render(snapshot *core.Snapshot) {
 	for _, f := range p.forms {
 		f.draw(snapshot)
 	}
+	p.agents.home = snapshot.UserHome
 	p.approvals.draw(snapshot)
 	p.chat.draw(snapshot.Settings)
 	p.devices.draw(snapshot)

@@ -15,19 +15,30 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// A Wizard is the first run: it lists the agents that it finds, and connects the ticked ones.
+// WizardHost is what the wizard needs of the desktop.
+type WizardHost struct {
+	Env       widgets.Env
+	Palette   *theme.Palette
+	Shortcuts core.Shortcuts
+	UserHome  string
+	// Close is called when the user is through. Launch or OpenWindow follows, if the user has chosen one.
+	Close, Launch, OpenWindow func()
+}
+
+// A Wizard is the first run: it lists the agents that it finds, connects the ticked ones, and offers a first step.
 type Wizard struct {
 	Content fyne.CanvasObject
 
+	host    WizardHost
 	env     widgets.Env
 	palette *theme.Palette
-	closed  func()
 	page    *fyne.Container
 }
 
-// NewWizard makes the wizard, which calls closed when the user is through.
-func NewWizard(env widgets.Env, p *theme.Palette, closed func()) *Wizard {
-	w := &Wizard{env: env, palette: p, closed: closed, page: container.NewStack()}
+// NewWizard makes the wizard.
+func NewWizard(host WizardHost) *Wizard {
+	env, p := host.Env, host.Palette
+	w := &Wizard{host: host, env: env, palette: p, page: container.NewStack()}
 	w.Content = widgets.Panel(p.Background, 0, widgets.AtLeast(640, 520, widgets.Pad(24, 0, w.page)))
 	looking := widgets.NewText(translations.T("agents.looking"), widgets.Body, p.Dim)
 	w.show(assets.Watching, "wizard.welcome", []fyne.CanvasObject{looking})
@@ -38,7 +49,7 @@ func NewWizard(env widgets.Env, p *theme.Palette, closed func()) *Wizard {
 // Finish records that the wizard is not to come back.
 func (w *Wizard) Finish() {
 	w.env.Send(core.SetSetting{Key: "setup_done", Value: "true"}, nil)
-	w.closed()
+	w.host.Close()
 }
 
 func (w *Wizard) show(pose assets.Pose, key string, body []fyne.CanvasObject, footer ...fyne.CanvasObject) {
@@ -94,12 +105,12 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 	connect.Enable(len(ticked) > 0)
 	w.show(assets.Watching, "wizard.welcome", body,
 		widgets.Grow(widgets.NewText(translations.T("wizard.backupNote"), widgets.Detail, p.Dim)),
-		widgets.NewButton(p, translations.T("wizard.skip"), widgets.Quiet, w.Finish).Tile, connect.Tile)
+		widgets.NewButton(p, translations.T("wizard.skip"), widgets.Quiet, w.skip).Tile, connect.Tile)
 }
 
 func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check, edit *core.EditAgent) fyne.CanvasObject {
 	p := w.palette
-	heading := widgets.Row(4, check, widgets.Grow(agentHeading(p, agent)))
+	heading := widgets.Row(4, check, widgets.Grow(agentHeading(p, agent, w.host.UserHome)))
 	parts := append([]fyne.CanvasObject{heading}, agentNotes(agent)...)
 	if !agent.Editable {
 		return panel(p, parts...)
@@ -159,12 +170,53 @@ func (w *Wizard) report(setup core.Setup, body []fyne.CanvasObject) {
 		pose = assets.Worried
 		key = "wizard.trouble"
 	}
+	var found []fyne.CanvasObject
 	for _, agent := range setup.Agents {
 		if agent.Found {
-			body = append(body, panel(p, append([]fyne.CanvasObject{agentHeading(p, agent)}, agentNotes(agent)...)...))
+			found = append(found, agentHeading(p, agent, w.host.UserHome))
+			found = append(found, agentNotes(agent)...)
 		}
 	}
-	testRequest := widgets.Grow(newTestRequest(w.env, p))
-	finish := widgets.NewButton(p, translations.T("wizard.done"), widgets.Primary, w.Finish)
-	w.show(pose, key, body, testRequest, finish.Tile)
+	if len(found) > 0 {
+		body = append(body, panel(p, found...))
+	}
+	w.end(pose, key, append(body, newTestRequest(w.env, p)))
+}
+
+func (w *Wizard) skip() { w.end(assets.Watching, "wizard.skipped", nil) }
+
+// end shows the last page, which names the shortcuts and leads on to the launcher or the window.
+func (w *Wizard) end(pose assets.Pose, key string, body []fyne.CanvasObject) {
+	button := func(label string, weight widgets.Weight, next func()) fyne.CanvasObject {
+		return widgets.NewButton(w.palette, label, weight, func() {
+			w.Finish()
+			next()
+		}).Tile
+	}
+	// The shortcuts come before the agents, whose notes may fill the page. Only trouble is more important.
+	at := 0
+	if pose == assets.Worried {
+		at = len(body)
+	}
+	w.show(pose, key, slices.Insert(body, at, w.shortcuts()),
+		widgets.NewButton(w.palette, translations.T("wizard.done"), widgets.Quiet, w.Finish).Tile,
+		widgets.Space(),
+		button(translations.T("wizard.open"), widgets.Ordinary, w.host.OpenWindow),
+		button(translations.T("wizard.start"), widgets.Primary, w.host.Launch),
+	)
+}
+
+// shortcuts lists the global shortcuts that are on.
+func (w *Wizard) shortcuts() fyne.CanvasObject {
+	p := w.palette
+	rows := widgets.Column(6)
+	for _, key := range []core.ShortcutKey{core.LaunchKey, core.ToggleKey, core.AllowKey, core.DenyKey} {
+		if keys := *w.host.Shortcuts.Of(key); keys != "" {
+			purpose := widgets.NewText(translations.T("shortcut."+string(key)), widgets.Body, p.Text)
+			rows.Add(widgets.Row(8, widgets.Grow(purpose), widgets.Tag(p.OnPanel(), present.SafeLine(keys))))
+		}
+	}
+	list := panel(p, widgets.NewText(translations.T("wizard.shortcuts"), widgets.Strong, p.Text), rows)
+	widgets.ShowIf(len(rows.Objects) > 0, list)
+	return list
 }

@@ -24,7 +24,8 @@ func firstRun(t *testing.T, claude, codex string) (s *story.Story, closed *bool)
 	c.Write(".codex/hooks.json", codex)
 	s = story.Start(t, c, c.Hub)
 	closed = new(bool)
-	s.Window.SetContent(settings.NewWizard(s.Env, theme.Dark, func() { *closed = true }).Content)
+	host := settings.WizardHost{Env: s.Env, Palette: theme.Dark, Close: func() { *closed = true }}
+	s.Window.SetContent(settings.NewWizard(host).Content)
 	s.Window.Resize(fyne.NewSize(680, 540))
 	s.Shows("Claude Code", "Codex")
 	return s, closed

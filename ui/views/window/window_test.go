@@ -143,7 +143,7 @@ func TestQuestionsAreTurnedOnWithOneSwitch(t *testing.T) {
 	s := open(t, window.Settings)
 	agenttest.Must(t, core.Do(t.Context(), s.Hub, core.EditAgent{Agent: "codex", Edit: core.Connecting}))
 	s.Tap("Check again")
-	s.Tap("Let it ask me questions and send me messages through Skerry")
+	s.Tap("Add Skerry’s MCP server")
 	s.Shows("[mcp_servers.skerry]")
 	s.Tap("Make this change")
 	s.Until("it is registered", func() bool { return s.Has(".codex/config.toml") })

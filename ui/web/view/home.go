@@ -87,7 +87,7 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 	}
 	for _, l := range s.Limits {
 		if l.Known(now) {
-			text := present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now))
+			text := present.Join(l.Label, present.LimitName(l), present.Percent(l.Used), present.LimitReset(l, now))
 			home.Limits = append(home.Limits, text)
 		}
 	}
@@ -125,7 +125,7 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 		Age:       present.Span(now.Sub(s.ChangedAt)),
 		Link:      s.Link,
 		About:     present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)),
-		Usage:     present.Join(present.Fill(s.Usage), present.Spent(s.Usage)),
+		Usage:     present.Join(present.Fill(s.Usage), present.KnownSpending(s.Usage)),
 		Streaming: present.SafeText(s.Streaming.Text),
 		Live:      s.Live(),
 		Busy:      s.Busy(),
