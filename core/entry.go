@@ -20,20 +20,21 @@ const (
 
 // An Entry is an event as the log keeps it: small, with any bulky [Body] kept apart. Most fields are as in [Event].
 type Entry struct {
-	Seq      int64         `json:"seq,omitempty"` // the entry's number in the log, which the store assigns
-	Session  string        `json:"session,omitempty"`
-	Kind     EventKind     `json:"kind,omitempty"`
-	At       time.Time     `json:"at,omitzero"`
-	Text     string        `json:"text,omitempty"`
-	Subagent string        `json:"subagent,omitempty"`
-	Call     Call          `json:"call,omitzero"`
-	Request  string        `json:"request,omitempty"`
-	Cwd      string        `json:"cwd,omitempty"` // only for a request
-	Plan     []PlanItem    `json:"plan,omitempty"`
-	Warning  *Message      `json:"warning,omitempty"`
-	Took     time.Duration `json:"took,omitempty"`
-	Unsure   bool          `json:"unsure,omitempty"`
-	Relation Relation      `json:"tie,omitzero"`
+	Seq       int64         `json:"seq,omitempty"` // the entry's number in the log, which the store assigns
+	Session   string        `json:"session,omitempty"`
+	Kind      EventKind     `json:"kind,omitempty"`
+	At        time.Time     `json:"at,omitzero"`
+	Text      string        `json:"text,omitempty"`
+	Subagent  string        `json:"subagent,omitempty"`
+	Call      Call          `json:"call,omitzero"`
+	Request   string        `json:"request,omitempty"`
+	Cwd       string        `json:"cwd,omitempty"`       // only for a request
+	Questions []string      `json:"questions,omitempty"` // only for a request; the first line of each
+	Plan      []PlanItem    `json:"plan,omitempty"`
+	Warning   *Message      `json:"warning,omitempty"`
+	Took      time.Duration `json:"took,omitempty"`
+	Unsure    bool          `json:"unsure,omitempty"`
+	Relation  Relation      `json:"tie,omitzero"`
 
 	// Body is set only while the entry is on its way to the store.
 	Body *Body `json:"-"`
@@ -108,6 +109,9 @@ func (e Event) Entry() Entry {
 		entry.Call.Files = e.Paths(maxEntryFiles)
 	case Asked:
 		entry.Cwd = e.Cwd
+		for _, question := range e.Questions {
+			entry.Questions = append(entry.Questions, FirstLine(question.Text))
+		}
 	case TurnDone, AwaitingSubagents:
 		entry.Text = ReplySummary(e.Text)
 		body.Text = entry.Text // the reply's own entry already has the whole text

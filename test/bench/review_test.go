@@ -110,7 +110,7 @@ func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 	s := story.Start(b, c, c.Dial())
 	measureOpening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		view := timeline.New(s.Env, theme.Dark, 20)
-		view.Open(c.Hub.Latest().Sessions[0], 0)
+		view.Open(c.Hub.Latest().Sessions[0], 0, "")
 		return view.Content, view.Text
 	})
 }

@@ -1,13 +1,12 @@
 package timeline
 
 import (
-	"cmp"
 	"image/color"
+	"slices"
 	"strings"
 	"time"
 
 	"skerry/core"
-	"skerry/platform/files"
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
@@ -15,73 +14,78 @@ import (
 )
 
 const (
-	indent    = 20
-	promptGap = 16
-	replyGap  = 8
-	detailGap = 4
-	// An opened tool shows this many lines of each of its parts.
-	maxDetail  = 2000
+	indent     = 20
+	promptGap  = 20
+	replyGap   = 8
+	detailGap  = 4
 	liveOutput = 8
 )
 
-// key is all that an entry's lines depend on.
+// key is all that a block's lines depend on. The entries count by their addresses, which change with each fetch.
 type key struct {
-	seq            int64
-	kind, result   core.EventKind
-	text           string
-	opened         *details
-	previous, next core.EventKind // the kinds of the entries around it
-	running, found bool
-	newestPlan     bool
+	present.Action
+	opened       *details
+	run          int
+	open, inRun  bool
+	afterMessage core.EventKind // the kind of the block above, if that is a prompt or a reply
+	running      bool
+	newestPlan   bool
 }
 
 // Len implements [textview.Source].
 func (v *View) Len() int {
 	if v.session.Streaming.Text != "" && !v.newer {
-		return len(v.entries) + 1
+		return len(v.blocks) + 1
 	}
-	return len(v.entries)
+	return len(v.blocks)
 }
 
 // Key implements [textview.Source].
 func (v *View) Key(i int) any {
-	if i == len(v.entries) {
+	if i == len(v.blocks) {
 		return v.session.Streaming
 	}
-	return v.keyOf(i)
-}
-
-func (v *View) keyOf(i int) key {
-	e := &v.entries[i]
-	k := key{seq: e.Seq, kind: e.Kind, text: e.Text, opened: v.opened[e.Seq], found: e.Seq == v.found}
-	if e.Result != nil {
-		k.result = e.Result.Kind
-		k.text = e.Result.Text
-	} else if e.Settlement != nil {
-		k.text = string(e.Settlement.Outcome)
-	}
-	if i > 0 {
-		k.previous = v.entries[i-1].Kind
-	}
-	if i+1 < len(v.entries) {
-		k.next = v.entries[i+1].Kind
-	}
-	k.running = e.Kind == core.ToolStarted && e.Result == nil && v.session.State == core.Working &&
-		v.session.Step == core.Step{Kind: e.Call.Kind, Target: e.Call.Target}
-	k.newestPlan = e.Kind == core.PlanSet && !v.newer
-	for j := i + 1; k.newestPlan && j < len(v.entries); j++ {
-		k.newestPlan = v.entries[j].Kind != core.PlanSet
+	k := v.keyOf(i)
+	if e := k.Entry; present.IsMessage(*e) { // these take long to lay out, and are seldom changed by a fetch
+		return messageKey{seq: e.Seq, text: e.Text, opened: k.opened}
 	}
 	return k
 }
 
+type messageKey struct {
+	seq    int64
+	text   string
+	opened *details
+}
+
+func (v *View) keyOf(i int) key {
+	b := v.blocks[i]
+	k := key{Action: b.Action, opened: v.opened[b.Entry.Seq], run: len(b.Run), open: b.Open, inRun: b.InRun}
+	if i > 0 && present.IsMessage(*v.blocks[i-1].Entry) {
+		k.afterMessage = v.blocks[i-1].Entry.Kind
+	}
+	k.running = b.Running(&v.session)
+	isPlan := func(later present.Block) bool { return later.Entry.Kind == core.PlanSet }
+	k.newestPlan = isPlan(b) && !v.newer && !slices.ContainsFunc(v.blocks[i+1:], isPlan)
+	return k
+}
+
 // Lines implements [textview.Source].
-func (v *View) Lines(i int) []textview.Line {
-	if i == len(v.entries) {
+func (v *View) Lines(i int) (lines []textview.Line) {
+	if i == len(v.blocks) {
 		return v.arriving(v.session.Streaming)
 	}
-	lines := v.linesOf(v.entries[i], v.keyOf(i))
-	if v.entries[i].Seq == v.found && len(lines) > 0 {
+	b := v.blocks[i]
+	k := v.keyOf(i)
+	switch {
+	case present.IsMessage(*b.Entry):
+		lines = v.said(k)
+	case b.Run != nil:
+		lines = []textview.Line{v.runLine(b, k)}
+	default:
+		lines = v.action(k)
+	}
+	if b.Has(v.found) && len(lines) > 0 {
 		lines[0].Flag = v.palette.Text
 	}
 	return lines
@@ -90,37 +94,23 @@ func (v *View) Lines(i int) []textview.Line {
 // arriving shows a reply as far as it has come, or the last lines of a command's output.
 func (v *View) arriving(s core.Streaming) []textview.Line {
 	if s.Call == "" {
-		return v.said(core.Entry{Kind: core.Replied, Text: s.Text}, key{})
+		return v.document(s.Text)
 	}
 	lines := textview.Language{}.Lines(v.palette, s.Text, v.palette.Dim)
 	return textview.Boxed(lines[max(len(lines)-liveOutput, 0):], v.palette.Panel, indent, detailGap)
 }
 
-func (v *View) linesOf(e core.Entry, k key) []textview.Line {
-	switch {
-	case present.IsMessage(e):
-		return v.said(e, k)
-	case e.Call.Kind == core.CallPlan && k.next == core.PlanSet:
-		return nil // the plan says it better
-	case present.RepeatedByRequest(e, k.next) && !k.running:
-		return nil
+// document shows a reply or a plan, with a button that copies its Markdown.
+func (v *View) document(text string) []textview.Line {
+	lines := textview.Markdown(v.palette, text)
+	if len(lines) > 0 {
+		lines[0].Gap = replyGap
 	}
-	line := v.summary(e, k)
-	if k.previous == core.Prompted || k.previous == core.Replied {
-		line.Gap = detailGap
-	}
-	lines := []textview.Line{line}
-	if e.Kind == core.PlanSet && k.newestPlan == (k.opened == nil) {
-		return append(lines, v.plan(e.Plan, line.Indent)...)
-	}
-	if k.opened != nil {
-		return append(lines, v.detail(e, k.opened, line.Indent)...)
-	}
-	return lines
+	return textview.WithCopy(lines, present.Copyable(text))
 }
 
-func (v *View) said(e core.Entry, k key) []textview.Line {
-	p := v.palette
+func (v *View) said(k key) (lines []textview.Line) {
+	e := k.Entry
 	text := e.Text
 	folded := false
 	if e.Kind == core.Prompted {
@@ -134,87 +124,150 @@ func (v *View) said(e core.Entry, k key) []textview.Line {
 	if folded {
 		text = present.WithoutMarks(text)
 	}
-	var lines []textview.Line
 	if e.Kind == core.Replied {
-		lines = textview.Markdown(p, text)
-		if len(lines) > 0 {
-			lines[0].Gap = replyGap
-		}
+		lines = v.document(text)
 	} else {
 		lines = v.prompt(text, e.At)
 	}
 	if e.HasBody || folded {
-		more := textview.Text(translations.T(label), widgets.Body, p.Dim)
-		more.Tap = func() { v.toggle(e) }
+		more := textview.Text(translations.T(label), widgets.Body, v.palette.Dim)
+		more.Tap = func() { v.toggle(k.Action) }
 		more.Roomy = true
 		lines = append(lines, more)
 	}
 	return lines
 }
 
+// prompt sets the user's words on a panel, under a line that says whose they are.
 func (v *View) prompt(text string, at time.Time) []textview.Line {
-	var lines []textview.Line
+	p := v.palette
+	who := textview.Text(translations.T("timeline.you"), widgets.Caption, p.Dim)
+	who.Trail = present.When(at, v.env.Now())
+	lines := []textview.Line{who}
 	for line := range strings.Lines(text) {
 		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
-		lines = append(lines, textview.Text(present.SafeLine(line), widgets.Body, v.palette.Text))
+		lines = append(lines, textview.Text(present.SafeLine(line), widgets.Body, p.Text))
 	}
-	lines = textview.Boxed(lines, v.palette.Raised, 0, promptGap)
-	if len(lines) > 0 {
-		lines[0].Trail = present.When(at, v.env.Now())
-	}
-	return lines
+	return textview.Boxed(lines, p.Raised, 0, promptGap)
 }
 
-func (v *View) summary(e core.Entry, k key) textview.Line {
-	p := v.palette
-	text := present.Summary(e, k.previous == core.Replied)
-	if k.running {
-		text = present.Step(v.session.Step)
-	}
-	line := textview.Text(text, widgets.Body, p.Dim)
+// step gives the dim line of an action or a run.
+func (v *View) step(text, trail string, k key) textview.Line {
+	line := textview.Text(text, widgets.Body, v.palette.Dim)
+	line.Trail = trail
 	line.Indent = indent
 	line.OneRow = true
 	line.Roomy = true
-	line.Mark, line.MarkInk = v.mark(e, k)
-	if e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
-		line.Indent += indent
-	}
-	switch e.Kind {
-	case core.ToolStarted, core.ToolFinished, core.ToolFailed, core.Asked, core.PlanSet, core.FilesChanged:
-		line.Tap = func() { v.toggle(e) }
-	case core.Warned, core.NoteLeft, core.TurnFailed:
-		line.OneRow = false
-		line.Roomy = false
+	if k.afterMessage != "" {
 		line.Gap = detailGap
-		line.Spans[0].Ink = p.Text
-	case core.TurnDone:
-		line.Trail = present.When(e.At, v.env.Now())
-	default:
-	}
-	if e.HasBody || e.Relation.Session != "" {
-		line.Tap = func() { v.toggle(e) }
 	}
 	return line
 }
 
-func (v *View) mark(e core.Entry, k key) (widgets.Shape, color.NRGBA) {
+func (v *View) runLine(b present.Block, k key) textview.Line {
+	text, decisions := present.RunLine(b.Run)
+	line := v.step(text, decisions, k)
+	line.Mark = widgets.Right
+	if b.Open {
+		line.Mark = widgets.Down
+	}
+	line.MarkInk = v.palette.Dim
+	line.Tap = func() { v.toggleRun(b) }
+	return line
+}
+
+func (v *View) action(k key) []textview.Line {
+	line := v.summary(k)
+	lines := []textview.Line{line}
+	if k.IsQuestion() {
+		lines = v.exchanges(line, k)
+	}
+	if k.Entry.Kind == core.PlanSet && k.newestPlan == (k.opened == nil) {
+		return append(lines, v.plan(k.Entry.Plan, line.Indent)...)
+	}
+	if k.opened != nil {
+		return append(lines, v.detail(k.Action, k.opened, line.Indent)...)
+	}
+	return lines
+}
+
+// exchanges gives a line like the summary for each question, with its answer after it.
+func (v *View) exchanges(summary textview.Line, k key) (lines []textview.Line) {
 	p := v.palette
+	output := ""
+	if k.opened != nil {
+		output = k.opened.result.Text
+	} else if k.Result != nil {
+		output = k.Result.Text
+	}
+	summary.OneRow = false
+	summary.Roomy = false
+	summary.Gap = detailGap
+	for _, exchange := range k.Exchanges(output) {
+		summary.Spans = []textview.Span{
+			{Text: exchange.Question + "  ", Face: widgets.Body, Ink: p.Dim},
+			{Text: exchange.Answer, Face: widgets.Strong, Ink: p.Text},
+		}
+		lines = append(lines, summary)
+		summary.Mark = ""
+		summary.Trail = ""
+	}
+	return lines
+}
+
+func (v *View) summary(k key) textview.Line {
+	e := k.Entry
+	text, decision := k.Line(k.running, k.afterMessage == core.Replied)
+	line := v.step(text, decision, k)
+	line.Mark, line.MarkInk = v.mark(k)
+	if e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
+		line.Indent += indent
+	}
+	if k.inRun {
+		line.Indent += indent
+	}
+	switch e.Kind {
+	case core.Warned, core.NoteLeft, core.TurnFailed:
+		line.OneRow = false
+		line.Roomy = false
+		line.Gap = detailGap
+		line.Spans[0].Ink = v.palette.Text
+	case core.TurnDone:
+		line.Trail = present.When(e.At, v.env.Now())
+	default:
+	}
+	if opens(k.Action) {
+		line.Tap = func() { v.toggle(k.Action) }
+	}
+	return line
+}
+
+// opens reports whether an action has more to show than its line.
+func opens(a present.Action) bool {
+	e := a.Entry
+	hasList := e.Kind == core.PlanSet || e.Kind == core.FilesChanged
+	return a.IsTool() || a.Request != nil || hasList || e.HasBody || e.Relation.Session != ""
+}
+
+func (v *View) mark(k key) (widgets.Shape, color.NRGBA) {
+	p := v.palette
+	e := k.Entry
 	switch {
 	case k.running:
 		return widgets.Dot, p.Blue
-	case present.Failed(e):
+	case k.Failed():
 		return widgets.Triangle, p.Coral
 	case e.Warning != nil:
 		return widgets.Triangle, p.Amber
 	case e.Kind == core.TurnDone:
 		return widgets.Tick, p.Green
-	case e.Settlement != nil && e.Settlement.Outcome == core.OutcomeOpen:
+	case k.Waits():
 		return widgets.Diamond, p.Amber
-	case e.Kind == core.Asked || e.Kind == core.AskedInTerminal:
+	case k.IsQuestion() || e.Kind == core.AskedInTerminal:
 		return widgets.Diamond, p.Faint
 	case (k.opened != nil) != k.newestPlan:
 		return widgets.Down, p.Faint
-	case e.Call.Kind != "", e.Kind == core.PlanSet, e.Kind == core.FilesChanged, e.HasBody, e.Relation.Session != "":
+	case opens(k.Action):
 		return widgets.Right, p.Faint
 	}
 	return widgets.Speck, p.Faint
@@ -240,55 +293,4 @@ func (v *View) plan(items []core.PlanItem, left float32) (lines []textview.Line)
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.Line) {
-	p := v.palette
-	add := func(part []textview.Line) { lines = append(lines, textview.Boxed(part, p.Panel, left, detailGap)...) }
-	verbatim := func(text string, ink color.NRGBA) []textview.Line {
-		return textview.Language{}.Lines(p, firstLines(text), ink)
-	}
-	call := d.call.Call
-	command := textview.LanguageNamed("bash").Lines(p, firstLines(call.Command), p.Text)
-	add(append(command, verbatim(call.Input, p.Dim)...))
-	changes := append(append([]core.FileChange{}, call.Changes...), d.result.Call.Changes...)
-	for _, change := range changes {
-		change.Path = files.NameIn(v.session.Root, change.Path)
-		heading := textview.Text(present.FileHeading(change), widgets.Detail, p.Dim)
-		diff := textview.NewDiff(p, textview.LanguageOf(change.Path), firstLines(change.Diff), p.Panel)
-		add(append([]textview.Line{heading}, diff.All()...))
-	}
-	if len(changes) == 0 {
-		add(verbatim(strings.Join(e.Call.Files, "\n"), p.Dim))
-	}
-	if e.Relation.Session != "" {
-		add(verbatim(present.WithoutMarks(d.call.Text), p.Dim))
-	} else if e.Kind != core.PlanSet {
-		add(verbatim(cmp.Or(d.result.Text, d.call.Text), p.Dim))
-	}
-	if e.Relation.Session != "" && v.OpenSession != nil {
-		link := textview.Text(translations.T("tie.open"), widgets.Body, p.Text)
-		link.Indent = left
-		link.Roomy = true
-		link.Tap = func() { v.OpenSession(e.Relation.Session) }
-		lines = append(lines, link)
-	}
-	source := present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At))
-	about := textview.Text(source, widgets.Detail, p.Dim)
-	about.Indent = left
-	about.Gap = detailGap
-	return append(lines, about)
-}
-
-func firstLines(text string) string {
-	count := 0
-	end := 0
-	for line := range strings.Lines(text) {
-		count++
-		end += len(line)
-		if count == maxDetail && end < len(text) {
-			return text[:end] + " " + translations.T("timeline.moreLines", "N", strings.Count(text[end:], "\n"))
-		}
-	}
-	return text
 }

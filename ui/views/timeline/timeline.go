@@ -22,6 +22,10 @@ const (
 	mostKept = 1000 // while it is followed
 	// The next page is fetched when the view comes this near the end of what is there.
 	nearEdge = 20
+	// A page may fold into very few lines, so more are fetched until there are this many blocks to fill the view.
+	leastBlocks = 40
+	// measure is the widest that the text gets, since longer lines are hard to read.
+	measure = 760
 )
 
 // A View is one session's timeline. It holds a run of entries, and fetches more as it is scrolled.
@@ -39,9 +43,11 @@ type View struct {
 	session      core.Session
 	seen         version
 	entries      []core.Entry
-	older, newer bool // there are entries before and after these
+	blocks       []present.Block // of those entries
+	older, newer bool            // there are entries before and after these
 	found        int64
-	opened       map[int64]*details
+	opened       map[int64]*details // by the Seq of an action's entry
+	unfolded     map[int64]bool     // the actions whose runs are open
 	end, edge    widgets.Fetch[core.TimelinePage]
 }
 
@@ -50,9 +56,6 @@ type version struct {
 	heard, changed     time.Time
 	revision, requests int
 }
-
-// details are what an opened entry shows, once they have come.
-type details struct{ call, result core.Body }
 
 // New makes a view of no session.
 func New(env widgets.Env, p *theme.Palette, side float32) *View {
@@ -63,6 +66,7 @@ func New(env widgets.Env, p *theme.Palette, side float32) *View {
 		note:    widgets.NewText("", widgets.Body, p.Dim).Whole().AtMost(400),
 	}
 	v.Text.Follows = true
+	v.Text.Widest = measure
 	v.Text.OnScrolled = v.scrolled
 	v.Text.OnHome = v.toStart
 	v.latest = widgets.NewButton(p, translations.T("timeline.latest"), widgets.Ordinary, v.ToEnd)
@@ -75,16 +79,18 @@ func New(env widgets.Env, p *theme.Palette, side float32) *View {
 	return v
 }
 
-// Open turns to a session: to its end, or to the entry with this Seq.
-func (v *View) Open(session core.Session, seq int64) {
+// Open turns to a session: to its end, or to the entry with this Seq. It marks the words of the search that found it.
+func (v *View) Open(session core.Session, seq int64, words string) {
 	v.session = session
-	v.entries = nil
 	v.found = seq
 	v.opened = map[int64]*details{}
+	v.unfolded = map[int64]bool{}
+	v.setEntries(nil)
 	v.older = seq != 0
 	v.newer = seq != 0
 	v.end.Stop()
 	v.edge.Stop()
+	v.Text.MarkWords(words)
 	v.Text.Open(v)
 	v.say("")
 	v.latest.Hide()
@@ -93,20 +99,42 @@ func (v *View) Open(session core.Session, seq int64) {
 		return
 	}
 	v.fetch(&v.edge, core.Timeline{From: seq}, func(page core.TimelinePage) {
-		v.entries = page.Entries
+		v.setEntries(page.Entries)
 		v.newer = page.More
 		v.Text.ScrollTo(0)
-		v.fetchOlder(func() { v.Text.ScrollTo(max(v.indexOf(seq)-1, 0)) })
+		v.fetchOlder(func() { v.showFound(present.NewWords(words)) })
 	})
+}
+
+// showFound brings the entry that was asked for into view. It opens the entry if the words are not in sight otherwise.
+func (v *View) showFound(words present.Words) {
+	at := v.blockOf(v.found)
+	if at < 0 {
+		return
+	}
+	v.unfolded[v.blocks[at].Entry.Seq] = true
+	v.fold()
+	action := v.blocks[v.blockOf(v.found)].Action
+	show := func() {
+		if at := v.blockOf(v.found); at >= 0 {
+			v.Text.ScrollTo(at - 1)
+			v.Text.RevealMark(at)
+		}
+	}
+	if action.Hides(words) {
+		v.open(action, show)
+	} else {
+		show()
+	}
 }
 
 // ToEnd turns to the latest, and follows it again.
 func (v *View) ToEnd() {
 	if v.newer {
-		v.Open(v.session, 0)
+		v.Open(v.session, 0, "")
 		return
 	}
-	v.Text.ScrollTo(len(v.entries) - 1)
+	v.Text.ScrollTo(len(v.blocks) - 1)
 	v.Text.ScrollBy(math.MaxInt32)
 }
 
@@ -114,7 +142,7 @@ func (v *View) toStart() {
 	if v.older {
 		v.end.Stop()
 		v.fetch(&v.edge, core.Timeline{First: true}, func(page core.TimelinePage) {
-			v.entries = page.Entries
+			v.setEntries(page.Entries)
 			v.older = false
 			v.newer = page.More
 			v.Text.ScrollTo(0)
@@ -165,14 +193,34 @@ func (v *View) indexOf(seq int64) int {
 	return slices.IndexFunc(v.entries, func(e core.Entry) bool { return e.Seq == seq })
 }
 
+// blockOf gives the index of the block that has an entry, or -1.
+func (v *View) blockOf(seq int64) int {
+	return slices.IndexFunc(v.blocks, func(b present.Block) bool { return b.Has(seq) })
+}
+
+func (v *View) setEntries(entries []core.Entry) {
+	v.entries = entries
+	v.fold()
+}
+
+func (v *View) fold() {
+	v.blocks = present.Fold(v.entries, func(a present.Action) bool { return v.unfolded[a.Entry.Seq] })
+}
+
 // replace keeps what is in view where it is.
 func (v *View) replace(entries []core.Entry) {
-	shift := 0
 	top, _ := v.Text.InView()
-	before := v.entries
-	v.entries = entries
-	if top < len(before) && v.indexOf(before[top].Seq) >= 0 {
-		shift = v.indexOf(before[top].Seq) - top
+	before := v.blocks
+	v.setEntries(entries)
+	shift := 0
+	if top < len(before) {
+		at := v.blockOf(before[top].Entry.Seq)
+		if before[top].Open { // the line of an open run is just above its first action
+			at--
+		}
+		if at >= 0 {
+			shift = at - top
+		}
 	}
 	v.Text.Update(v, shift)
 }
@@ -184,7 +232,7 @@ func (v *View) fetchEnd() {
 			joins = v.indexOf(page.Entries[0].Seq)
 		}
 		switch {
-		case joins > mostKept && v.Text.AtEnd():
+		case joins > mostKept+pageSize && v.Text.AtEnd():
 			v.older = true
 			v.replace(page.Entries)
 		case joins >= 0:
@@ -197,7 +245,15 @@ func (v *View) fetchEnd() {
 			v.replace(page.Entries)
 		}
 		v.refreshOpened()
+		v.fill()
 	})
+}
+
+// fill fetches older entries while there are too few blocks to fill the view.
+func (v *View) fill() {
+	if v.older && len(v.blocks) < leastBlocks && len(v.entries) < mostKept && !v.edge.Pending() {
+		v.fetchOlder(v.fill)
+	}
 }
 
 func (v *View) fetchOlder(then func()) {
@@ -216,62 +272,12 @@ func (v *View) scrolled() {
 	case v.edge.Pending() || len(v.entries) == 0:
 	case v.older && first < nearEdge:
 		v.fetchOlder(func() {})
-	case v.newer && last >= len(v.entries)-nearEdge:
+	case v.newer && last >= len(v.blocks)-nearEdge:
 		v.fetch(&v.edge, core.Timeline{From: v.entries[len(v.entries)-1].Seq}, func(page core.TimelinePage) {
-			v.entries = slices.Concat(v.entries[:len(v.entries)-1], page.Entries)
+			v.setEntries(slices.Concat(v.entries[:len(v.entries)-1], page.Entries))
 			v.newer = page.More
 			first, _ := v.Text.InView()
 			v.Text.ScrollTo(first)
 		})
-	}
-}
-
-func (v *View) toggle(e core.Entry) {
-	if v.opened[e.Seq] != nil {
-		delete(v.opened, e.Seq)
-		v.Text.Refresh()
-		return
-	}
-	v.open(e, v.reveal(e))
-}
-
-// reveal gives what brings an entry that has grown into view.
-func (v *View) reveal(e core.Entry) func() {
-	return func() { v.Text.Reveal(v.indexOf(e.Seq)) }
-}
-
-// open shows what the entry has at once, and its bodies when they come.
-func (v *View) open(e core.Entry, grown func()) {
-	opened := v.opened
-	opened[e.Seq] = &details{call: core.Body{Text: e.Text, Call: e.Call}}
-	load := func(from *core.Entry, into func(*details) *core.Body) {
-		if from == nil {
-			return
-		}
-		*into(opened[e.Seq]) = core.Body{Text: from.Text, Call: from.Call}
-		if from.HasBody {
-			widgets.Ask(v.env, core.EntryBody{Session: v.session.ID, Seq: from.Seq}, func(body core.Body, err error) {
-				if now := opened[e.Seq]; now != nil && err == nil { // or the entry's own short form stays
-					fuller := *now
-					*into(&fuller) = body
-					opened[e.Seq] = &fuller
-					grown()
-				}
-			})
-		}
-	}
-	load(&e, func(d *details) *core.Body { return &d.call })
-	load(e.Result, func(d *details) *core.Body { return &d.result })
-	grown()
-}
-
-// refreshOpened fetches the result of a tool that was opened while it ran.
-func (v *View) refreshOpened() {
-	for seq, d := range v.opened {
-		at := v.indexOf(seq)
-		lacksResult := d.result.Call.Tool == "" && d.result.Text == "" && d.result.Call.Changes == nil
-		if at >= 0 && v.entries[at].Result != nil && lacksResult {
-			v.open(v.entries[at], v.Text.Refresh)
-		}
 	}
 }

@@ -95,7 +95,7 @@ func (d *detail) draw(s *core.Session, entry int64) {
 	if s.ID != d.session.ID || entry != 0 {
 		d.not = core.DisabledReasons{}
 		d.notSeen = talkVersion{}
-		d.timeline.Open(*s, entry)
+		d.timeline.Open(*s, entry, d.found)
 	}
 	d.session = *s
 	stored := d.snapshot.OutboxVersion + d.snapshot.HistoryVersion

@@ -60,7 +60,7 @@ func TestADenyThatCameTooLateIsNeverShownAsDenied(t *testing.T) {
 	hook.WasTold("deny")
 	s.Shows("Deny sent · make")
 	s.Tell("claude-code", "api", "PostToolUse", agenttest.Bash("make"))
-	s.Shows("Answered in the terminal · make")
+	s.Shows("Ran make", "Answered in the terminal")
 	s.Lacks("Den")
 }
 
