@@ -10,6 +10,7 @@ func init() {
 		FindSession{},
 		History{},
 		PinnedHistory{},
+		HistoryKinds{},
 		Timeline{},
 		Search{},
 		Day{},
@@ -51,12 +52,43 @@ const MaxPage = 500
 type History struct {
 	forDevices
 	answer[[]Session]
+	HistoryFilter
 	Skip  int `json:"skip,omitempty"`
 	Limit int `json:"limit"`
 }
 
+// A HistoryFilter narrows [History]. The zero HistoryFilter lets every session through.
+type HistoryFilter struct {
+	Project string `json:"project,omitempty"` // its name
+	Agent   string `json:"agent,omitempty"`
+	// Machine asks for the sessions of another machine, and Here for those of this one.
+	Machine string `json:"machine,omitempty"`
+	Here    bool   `json:"here,omitempty"`
+	// From and To bound when a session was last heard of. To itself is left out.
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
+}
+
+// Matches reports whether a session gets through the filter.
+func (f HistoryFilter) Matches(s *Session) bool {
+	fits := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	onMachine := fits(f.Machine, s.Machine) && (!f.Here || s.Machine == "")
+	inTime := !s.HeardAt.Before(f.From) && (f.To.IsZero() || s.HeardAt.Before(f.To))
+	return fits(f.Project, s.Project) && fits(f.Agent, s.Agent) && onMachine && inTime
+}
+
 // QueryName implements [Query].
 func (History) QueryName() string { return "history" }
+
+// HistoryKinds asks what History can be filtered by. It is answered with the latest session that has ended of each
+// agent in each project, latest first.
+type HistoryKinds struct {
+	forDevices
+	answer[[]Session]
+}
+
+// QueryName implements [Query].
+func (HistoryKinds) QueryName() string { return "history-kinds" }
 
 // PinnedHistory asks for the pinned sessions that have ended, latest first.
 type PinnedHistory struct {
@@ -159,7 +191,16 @@ type DaySession struct {
 	Prompts int     `json:"prompts"`
 	Steps   int     `json:"steps"`
 	Waited  float64 `json:"waited_seconds"`
+	Chip    string  `json:"chip"`
+	Files   int     `json:"files"` // how many it changed
+	// Outcome is how the session stood at the end of the day, or stands now. It is [Idle] after an interrupt, and
+	// empty for a turn whose end is not known.
+	Outcome State  `json:"outcome,omitempty"`
+	Result  string `json:"result,omitempty"` // one line on how the day's last turn ended
 }
+
+// TestAgent is the name under which Skerry sends its test request. That is no work, so a day leaves it out.
+const TestAgent = "Skerry"
 
 // A DayTask is a turn that was finished.
 type DayTask struct {

@@ -20,7 +20,7 @@ func (p paging) Ask(ctx context.Context, query Query, answer any) error {
 	skip := wanted.Skip
 	for len(sessions) < wanted.Limit {
 		limit := min(wanted.Limit-len(sessions), historyPage)
-		page, err := Ask(ctx, p.Client, History{Skip: skip, Limit: limit})
+		page, err := Ask(ctx, p.Client, History{HistoryFilter: wanted.HistoryFilter, Skip: skip, Limit: limit})
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ type tally struct {
 	// These fields are about the session that is being added.
 	session       core.DaySession
 	prompt, reply string // the latest of each
+	changed       map[string]bool
 }
 
 func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
@@ -31,6 +32,7 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	}
 	h.storeForQuery(ctx, everySession)
 	sessions, err := h.Store.SessionsDuring(ctx, q.From, q.To)
+	sessions = slices.DeleteFunc(sessions, func(s core.Session) bool { return s.Agent == core.TestAgent })
 	t := newTally(q)
 	for i := 0; err == nil && i < len(sessions); i++ {
 		err = h.addSession(ctx, t, sessions[i])
@@ -67,7 +69,9 @@ func (h *History) addSession(ctx context.Context, t *tally, s core.Session) erro
 		Project: s.Project,
 		Root:    s.Root,
 		Title:   s.Title,
+		Chip:    s.Badge,
 	}
+	t.changed = map[string]bool{}
 	t.prompt = h.Store.PromptBefore(ctx, s.ID, t.From)
 	t.reply = ""
 	active := false
@@ -86,6 +90,10 @@ func (h *History) addSession(ctx context.Context, t *tally, s core.Session) erro
 	})
 	if s.State == core.Waiting {
 		t.waited(s.ChangedAt, time.Now())
+	}
+	t.session.Files = len(t.changed)
+	if s.Busy() && time.Now().Before(t.To) {
+		t.end(s.State, "")
 	}
 	if active || t.session.Waited > 0 {
 		t.report.Sessions = append(t.report.Sessions, t.session)
@@ -109,6 +117,7 @@ func (t *tally) count(e core.Entry) {
 	case core.Prompted:
 		t.prompt = e.Text
 		t.reply = ""
+		t.end("", "")
 		t.session.Prompts++
 		hour.Steps++
 	case core.ToolStarted:
@@ -116,25 +125,46 @@ func (t *tally) count(e core.Entry) {
 		hour.Steps++
 	case core.Replied:
 		t.reply = e.Text
+	case core.TurnFailed:
+		t.end(core.Failed, e.Text)
+	case core.Interrupted:
+		t.end(core.Idle, "")
 	case core.TurnDone:
+		t.end(core.Done, core.ReplySummary(cmp.Or(e.Text, t.reply)))
+		if e.Warning != nil {
+			t.session.Outcome = core.DoneFailing
+		}
 		t.report.Tasks = append(t.report.Tasks, core.DayTask{
 			Session: e.Session,
 			Seq:     e.Seq,
 			At:      e.At,
 			Prompt:  core.FirstLine(t.prompt),
-			Result:  core.ReplySummary(cmp.Or(e.Text, t.reply)),
+			Result:  t.session.Result,
 		})
 	case core.Asked:
 		t.report.Approvals = append(t.report.Approvals, e)
 	case core.ToolFinished, core.FilesChanged:
-		for _, path := range e.Call.Files {
-			if !t.files[path] && !e.Unsure {
-				t.files[path] = true
-				t.report.Files = append(t.report.Files, core.DayFile{Path: path, Session: e.Session})
-			}
+		if !e.Unsure {
+			t.addFiles(e)
 		}
 	default:
 	}
+}
+
+func (t *tally) addFiles(e core.Entry) {
+	for _, path := range e.Call.Files {
+		t.changed[path] = true
+		if !t.files[path] {
+			t.files[path] = true
+			t.report.Files = append(t.report.Files, core.DayFile{Path: path, Session: e.Session})
+		}
+	}
+}
+
+// end notes how the session's latest turn has come out.
+func (t *tally) end(outcome core.State, result string) {
+	t.session.Outcome = outcome
+	t.session.Result = result
 }
 
 // waited shares a wait out among the hours that it falls in.

@@ -3,21 +3,28 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/core/store"
 	"skerry/platform/files"
+	"skerry/platform/shell"
 )
 
 const (
-	maxPage = 500
-	maxText = 2000
+	maxPage     = 500
+	maxText     = 2000
+	maxBranches = 100
 )
 
 // A graph answers the queries for the work graph, which shows each project's prompts, turns and hand-offs.
-type graph struct{ store *store.Store }
+type graph struct {
+	store *store.Store
+	host  adapter.Host
+}
 
 // checkouts returns all checkouts, each with Repository set to the resolved folder of its project.
 func (g graph) checkouts(ctx context.Context) ([]store.Checkout, error) {
@@ -37,9 +44,36 @@ func (g graph) projects(ctx context.Context, _ core.Projects) (projects []core.P
 		}
 		seen[c.Repository] = true
 		name := git.ProjectName(c.Repository)
-		projects = append(projects, core.Project{Folder: c.Repository, Name: name, At: c.HeardAt})
+		projects = append(
+			projects,
+			core.Project{Folder: c.Repository, Short: g.short(c.Repository), Name: name, At: c.HeardAt},
+		)
 	}
 	return projects, err
+}
+
+func (g graph) short(folder string) string {
+	home := files.Resolve(g.host.UserHome)
+	if folder == home {
+		return "~"
+	}
+	return shell.FromHome(folder, home)
+}
+
+func (g graph) branches(ctx context.Context, q core.Branches) (list core.BranchList, err error) {
+	tree := git.Tree{Root: q.Folder, Host: g.host}
+	list.Checkouts, err = tree.Checkouts(ctx)
+	if errors.Is(err, git.ErrNoRepository) {
+		return list, nil
+	}
+	if err != nil {
+		return list, err
+	}
+	for i, checkout := range list.Checkouts {
+		list.Checkouts[i].Short = g.short(checkout.Folder)
+	}
+	list.Branches, err = tree.RecentBranches(ctx, maxBranches)
+	return list, err
 }
 
 func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err error) {

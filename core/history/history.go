@@ -75,17 +75,19 @@ func New(deps Deps) *History {
 
 // Handlers returns the actions and queries that this feature serves.
 func (h *History) Handlers() []core.Handler {
-	workGraph := graph{store: h.Store}
+	workGraph := graph{store: h.Store, host: h.Host}
 	return []core.Handler{
 		core.OnQuery(h.timeline),
 		core.OnQuery(h.Store.EntryBody),
 		core.OnQuery(h.Store.History),
 		core.OnQuery(h.Store.PinnedHistory),
+		core.OnQuery(h.Store.HistoryKinds),
 		core.OnQuery(h.search),
 		core.OnQuery(h.day),
 		core.OnQuery(h.findComplete),
 		core.OnQuery(workGraph.projects),
 		core.OnQuery(workGraph.page),
+		core.OnQuery(workGraph.branches),
 		core.OnAction(h.pause),
 		core.OnAction(h.rename),
 		core.OnAction(h.mute),

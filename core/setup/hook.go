@@ -102,7 +102,7 @@ func (s Setup) SendTestRequest(ctx context.Context) error {
 	call := func(ctx context.Context, name string) []byte {
 		event["hook_event_name"] = name
 		payload, _ := json.Marshal(event)
-		hook := shell.Command(ctx, shell.Native.HookCommand(s.Host.Hook, "Skerry"))
+		hook := shell.Command(ctx, shell.Native.HookCommand(s.Host.Hook, core.TestAgent))
 		hook.Stdin = bytes.NewReader(payload)
 		hook.Env = []string{paths.HomeVariable + "=" + string(s.Home)}
 		output, _ := hook.Output()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math"
 	"time"
 
 	"skerry/core"
@@ -40,11 +41,26 @@ func (s *Store) SessionsWithPrefix(ctx context.Context, prefix string) ([]core.S
 	return collectJSON[core.Session](ctx, s.reader, query, prefix)
 }
 
-// History answers [core.History].
+// History answers [core.History]. It leaves the filter's machine to the fleet.
 func (s *Store) History(ctx context.Context, q core.History) ([]core.Session, error) {
-	const query = "SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?"
+	const query = `SELECT data FROM sessions WHERE NOT live AND heard_at >= ?1 AND heard_at < ?2
+			AND (?3 = '' OR agent = ?3) AND (?4 = '' OR data ->> 'project' = ?4)
+		ORDER BY heard_at DESC, rowid DESC LIMIT ?5 OFFSET ?6`
+	to := int64(math.MaxInt64)
+	if !q.To.IsZero() {
+		to = q.To.UnixMilli()
+	}
 	limit := min(max(q.Limit, 1), maxPage)
-	return collectJSON[core.Session](ctx, s.reader, query, limit, q.Skip)
+	return collectJSON[core.Session](ctx, s.reader, query, q.From.UnixMilli(), to, q.Agent, q.Project, limit, q.Skip)
+}
+
+// HistoryKinds answers [core.HistoryKinds].
+func (s *Store) HistoryKinds(ctx context.Context, _ core.HistoryKinds) ([]core.Session, error) {
+	const query = `SELECT data FROM (
+			SELECT rowid AS place, max(heard_at) AS at FROM sessions WHERE NOT live
+			GROUP BY data ->> 'project', agent ORDER BY at DESC LIMIT ?
+		) AS latest JOIN sessions ON sessions.rowid = place ORDER BY at DESC`
+	return collectJSON[core.Session](ctx, s.reader, query, maxPage)
 }
 
 // PinnedHistory answers [core.PinnedHistory].

@@ -116,6 +116,7 @@ func (s *screenFixture) windowMoves() []move {
 		{"The day before", "tap", "Previous day", "Finished tasks"},
 		{"", "tap", "Next day", "Finished tasks"},
 		{"Projects", "tap", "Projects", "Ask about it"},
+		{"", "tap", "Activity", "Passed on"},
 		{"", "scroll to", filepath.Base(s.Repository), ""},
 		{"The busiest project", "tap", filepath.Base(s.Repository), "Claude Code"},
 		{"", "scroll to", filepath.Base(s.Rare), ""},

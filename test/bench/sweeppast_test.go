@@ -46,6 +46,9 @@ func (s *sweeper) history() {
 	s.read("history", "all", s.Longest[:8], "--limit=100000")
 	timeQuery(s, core.History{Limit: 100}, "", hasItems)
 	timeQuery(s, core.History{Skip: s.size.sessions * 9 / 10, Limit: 100}, "far back", hasItems)
+	absent := core.HistoryFilter{Project: s.Absent}
+	timeQuery(s, core.History{HistoryFilter: absent, Limit: 100}, "a filter that nothing passes", hasNoItems)
+	timeQuery(s, core.HistoryKinds{}, "", hasItems)
 	timeQuery(s, core.FindSession{Session: s.Typical[:8]}, "", func(found core.Session) bool {
 		return found.ID == s.Typical
 	})
@@ -83,6 +86,12 @@ func (s *sweeper) search() {
 
 func (s *sweeper) graph() {
 	timeQuery(s, core.Projects{}, "", hasItems)
+	timeQuery(
+		s,
+		core.Branches{Folder: s.Repository},
+		"",
+		func(list core.BranchList) bool { return len(list.Branches) > 0 },
+	)
 	hasNodes := func(page core.GraphPage) bool { return len(page.Nodes) > 0 }
 	timeQuery(s, core.Graph{Limit: 200}, "all projects", hasNodes)
 	timeQuery(s, core.Graph{Folder: s.Repository, Limit: 200}, "busiest project", hasNodes)

@@ -18,7 +18,10 @@ import (
 const launcherTitle = "Skerry launcher" // window rules go by it, so it is not translated
 
 // launch brings up the bar that starts a session.
-func (w *windows) launch() {
+func (w *windows) launch() { w.launchIn("") }
+
+// launchIn is launch with a folder chosen, unless that is empty.
+func (w *windows) launchIn(folder string) {
 	if w.barWindow == nil {
 		w.barWindow = w.app.Driver().(fynedesktop.Driver).CreateSplashWindow()
 		w.barWindow.SetTitle(launcherTitle)
@@ -37,6 +40,9 @@ func (w *windows) launch() {
 			Failed:  func() { w.raise(w.barWindow) },
 		})
 		w.barWindow.SetContent(w.bar.Content)
+	}
+	if folder != "" {
+		w.bar.ChooseFolder(folder)
 	}
 	w.bar.Open()
 	w.barWindow.CenterOnScreen()

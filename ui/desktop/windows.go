@@ -75,6 +75,7 @@ func (w *windows) buildView(place window.Place) {
 		Rearranged: w.rearranged,
 		Zoom:       w.zoom,
 		Launch:     w.launch,
+		LaunchIn:   w.launchIn,
 		Quit:       w.askToQuit,
 	})
 	w.view.OnSessionDrawn = w.sessionDrawn

@@ -31,11 +31,14 @@ func listerOf[T any](query core.QueryFor[[]T]) lister[T] {
 func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, error) {
 	from := max(q.Skip, 0)
 	to := from + min(max(q.Limit, 0), core.MaxPage)
+	there := q.HistoryFilter // no machine knows what it is called here
+	there.Machine = ""
+	there.Here = false
 	latest := func(ask asker) (sessions []core.Session, err error) {
 		for len(sessions) < to {
 			wanted := min(to-len(sessions), core.MaxPage)
 			var page []core.Session
-			err = ask(core.History{Skip: len(sessions), Limit: wanted}, &page)
+			err = ask(core.History{HistoryFilter: there, Skip: len(sessions), Limit: wanted}, &page)
 			sessions = append(sessions, page...)
 			if err != nil || len(page) < wanted {
 				break
@@ -44,13 +47,15 @@ func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, er
 		return sessions, err
 	}
 	all, err := gather(ctx, f, latest, placePastSession)
+	// This drops the machines that were not asked for, and what a machine sends that is too old to know of filters.
+	all = slices.DeleteFunc(all, func(s core.Session) bool { return !q.Matches(&s) })
 	from = min(from, len(all))
 	to = min(to, len(all))
 	return all[from:to], err
 }
 
-// pinnedHistory returns all machines' pinned sessions that have ended.
-func (f *Fleet) pinnedHistory(ctx context.Context, q core.PinnedHistory) ([]core.Session, error) {
+// pastSessions returns all machines' answers to a query for sessions that have ended.
+func (f *Fleet) pastSessions(ctx context.Context, q core.QueryFor[[]core.Session]) ([]core.Session, error) {
 	return gather(ctx, f, listerOf(q), placePastSession)
 }
 

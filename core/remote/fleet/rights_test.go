@@ -41,7 +41,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 		rename mute launch resume end forget-lost hand-off return-findings upload
 		triage pinned-history
 		subscribe presence seen test-alert
-		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs
+		whole-request entry-body may-change find-session history history-kinds timeline search changed file-diff file-diffs
 		parcels abilities launched launchable recordings recording-part brief uploaded`)
 	slices.Sort(allowed)
 	slices.Sort(want)

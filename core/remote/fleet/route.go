@@ -95,12 +95,15 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		*answer.(*core.Snapshot) = f.merge(local)
 		return err
 	case core.History:
-		if len(f.all()) > 0 || f.Local == nil {
+		if len(f.all()) > 0 || f.Local == nil || q.Machine != "" {
 			*answer.(*[]core.Session), err = f.history(ctx, q)
 			return err
 		}
 	case core.PinnedHistory:
-		*answer.(*[]core.Session), err = f.pinnedHistory(ctx, q)
+		*answer.(*[]core.Session), err = f.pastSessions(ctx, q)
+		return err
+	case core.HistoryKinds:
+		*answer.(*[]core.Session), err = f.pastSessions(ctx, q)
 		return err
 	case core.Search:
 		*answer.(*[]core.SearchHit), err = f.search(ctx, q)

@@ -1,4 +1,4 @@
-// Package graph shows a project's work across agents.
+// Package graph is the Projects tab: each project's live sessions, worktrees and branches, and its work across agents.
 package graph
 
 import (
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 
 	"skerry/core"
 	"skerry/translations"
@@ -18,75 +20,142 @@ import (
 )
 
 const (
-	sideWidth    = 220
+	sideWidth    = 180
 	margin       = 24
 	pageSize     = 120
 	maxProjects  = 200
 	refreshEvery = 3 * time.Second
-	labelColumn  = 130
+	// Branches are refreshed less often, since that runs git.
+	branchesEvery = 30 * time.Second
+	labelColumn   = 130
 )
+
+// The ways to look at a project, by the keys of their names.
+const (
+	asOverview = "graph.overview"
+	asActivity = "graph.activity"
+)
+
+// A Host is the window that the page is in.
+type Host struct {
+	widgets.Env
+	Palette *theme.Palette
+	// Open turns to a session, and to an entry of it unless seq is 0.
+	Open func(session string, seq int64)
+	// Ask begins a chat, and Launch opens the launcher on a folder.
+	Ask    func(core.Topic)
+	Launch func(folder string)
+}
 
 // A Page is the Projects tab.
 type Page struct {
 	Content *fyne.Container
 
-	env     widgets.Env
+	host    Host
 	palette *theme.Palette
-	open    func(session string, seq int64)
 
-	side                   *widgets.List
-	top, chart, full, bare *fyne.Container
-	heading                *widgets.Text
-	earlier, later         widgets.Button
-	list                   *textview.View
+	side                        *widgets.List
+	chart, activity, full, bare *fyne.Container
+	heading                     *widgets.Text
+	ways                        *widgets.Choices
+	earlier, later              widgets.Button
+	overview                    *widgets.Table
+	list                        *textview.View
 
-	projects map[string]core.Project // by folder
-	rows     []widgets.RowKey
-	chosen   core.Project
-	befores  []int64 // where each page back from the latest starts
-	shown    core.GraphPage
-	listing  widgets.Fetch[[]core.Project]
-	fetch    widgets.Fetch[core.GraphPage]
-	refresh  widgets.Alarm
+	snapshot      *core.Snapshot
+	projects      map[string]core.Project // by folder
+	rows          []widgets.RowKey
+	chosen        core.Project
+	way           string
+	branches      core.BranchList
+	branchProblem error
+	befores       []int64 // where each page back from the latest starts
+	shown         core.GraphPage
+
+	listing                  widgets.Fetch[[]core.Project]
+	branching                widgets.Fetch[core.BranchList]
+	fetch                    widgets.Fetch[core.GraphPage]
+	refresh, refreshBranches widgets.Alarm
 }
 
-// New makes the page. Pressing a node calls open with its session and entry.
-func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64), ask func(core.Topic)) *Page {
+// New makes the page.
+func New(host Host) *Page {
+	p := host.Palette
 	page := &Page{
-		env: env, palette: p, open: open, chart: widgets.Stack(), bare: widgets.Stack(),
+		host: host, palette: p, chart: widgets.Stack(), bare: widgets.Stack(), overview: widgets.NewTable(p, margin),
 		heading: widgets.NewText("", widgets.Heading, p.Text), list: textview.New(p, margin),
 	}
 	page.list.Follows = true
 	page.side = widgets.NewList(2, 8, page.buildRow)
+	page.activity = widgets.Column(0, widgets.Pad(8, margin, page.chart), widgets.Grow(page.list))
+	body := widgets.Column(0, page.newTop(), widgets.Grow(widgets.Stack(page.overview.Content, page.activity)))
+	side := widgets.Panel(theme.Mix(p.Background, p.Panel, 0.5), 0, widgets.Pad(12, 0, page.side.Content))
+	page.full = widgets.Sidebar(sideWidth, side, body)
+	page.full.Hide()
+	page.Content = widgets.Stack(page.full, widgets.Yielding(page.bare))
+	page.look(asOverview)
+	return page
+}
+
+func (page *Page) newTop() fyne.CanvasObject {
+	p := page.palette
 	page.earlier = widgets.NewIconButton(p, translations.T("graph.earlier"), widgets.Left, widgets.Quiet, func() {
 		page.turnTo(append(page.befores, page.shown.Nodes[0].Seq))
 	})
 	page.later = widgets.NewIconButton(p, translations.T("graph.later"), widgets.Right, widgets.Quiet, func() {
 		page.turnTo(page.befores[:len(page.befores)-1])
 	})
-	page.top = widgets.Row(4,
-		widgets.Grow(page.heading),
-		page.earlier.Tile,
-		page.later.Tile,
-		widgets.NewButton(p, translations.T("chat.askAbout"), widgets.Ordinary, func() {
-			ask(core.Topic{Project: page.chosen.Folder, Name: page.chosen.Name})
-		}).Tile,
+	page.earlier.Enable(false)
+	ask := widgets.NewButton(p, translations.T("chat.askAbout"), widgets.Ordinary, func() {
+		page.host.Ask(core.Topic{Project: page.chosen.Folder, Name: page.chosen.Name})
+	})
+	launch := widgets.NewButton(p, translations.T("graph.newTask"), widgets.Primary, func() {
+		page.host.Launch(page.chosen.Folder)
+	})
+	ways := []widgets.Choice{
+		{Value: asOverview, Label: translations.T(asOverview)},
+		{Value: asActivity, Label: translations.T(asActivity)},
+	}
+	page.ways = widgets.NewChoices(p, ways, func(way string) {
+		page.look(way)
+		page.turnTo(page.befores)
+		page.Content.Refresh()
+	})
+	rows := widgets.Column(
+		8,
+		widgets.Row(8, widgets.Grow(page.heading), ask.Tile, launch.Tile),
+		widgets.AtLeast(
+			0,
+			widgets.ButtonHeight,
+			widgets.Row(4, page.ways.Container, widgets.Space(), page.earlier.Tile, page.later.Tile),
+		),
 	)
-	body := widgets.Column(0,
-		widgets.Pad(16, margin, page.top),
-		widgets.Pad(0, margin, page.chart),
-		widgets.Grow(widgets.Pad(8, 0, page.list)),
-	)
-	page.full = widgets.Sidebar(sideWidth, widgets.Panel(p.Panel, 0, widgets.Pad(12, 0, page.side.Content)), body)
-	page.full.Hide()
-	page.Content = widgets.Stack(page.full, page.bare)
-	return page
+	return container.New(layout.NewCustomPaddedLayout(16, 0, margin, margin), rows)
+}
+
+func (page *Page) look(way string) {
+	page.way = way
+	page.ways.Set(way)
+	widgets.ShowIf(way == asOverview, page.overview.Content)
+	for _, part := range []fyne.CanvasObject{page.activity, page.earlier.Tile, page.later.Tile} {
+		widgets.ShowIf(way == asActivity, part)
+	}
+}
+
+func (page *Page) choose(project core.Project) {
+	page.chosen = project
+	page.branches = core.BranchList{}
+	page.branchProblem = nil
+	page.overview.ScrollToTop()
+	page.drawOverview()
+	page.loadBranches()
+	page.turnTo(nil)
 }
 
 // Open fetches the projects, and again now and then until [Page.Leave].
 func (page *Page) Open() {
-	page.listing.Ask(page.env, core.Projects{}, page.drawProjects)
-	page.refresh.Set(page.env, refreshEvery, page.Open)
+	page.listing.Ask(page.host.Env, core.Projects{}, page.drawProjects)
+	page.refresh.Set(page.host.Env, refreshEvery, page.Open)
 }
 
 // Leave stops fetching.
@@ -94,6 +163,8 @@ func (page *Page) Leave() {
 	page.refresh.Stop()
 	page.listing.Stop()
 	page.fetch.Stop()
+	page.branching.Stop()
+	page.refreshBranches.Stop()
 }
 
 func (page *Page) drawProjects(projects []core.Project, err error) {
@@ -118,7 +189,11 @@ func (page *Page) drawProjects(projects []core.Project, err error) {
 		}
 	}
 	if page.chosen.Folder == "" {
-		page.chosen = projects[0]
+		page.choose(projects[0])
+		return
+	}
+	if !page.refreshBranches.Pending() { // the page has been opened again
+		page.loadBranches()
 	}
 	page.turnTo(page.befores)
 }
@@ -127,12 +202,10 @@ func (page *Page) buildRow(key widgets.RowKey) widgets.ListRow {
 	p := page.palette
 	project := page.projects[key.ID]
 	name := widgets.NewText(present.Join(project.Name), widgets.Body, p.Text)
-	folder := widgets.NewText(present.PathTail(project.Folder), widgets.Detail, p.Dim)
-	tile := widgets.NewTile(p, widgets.Pad(6, 12, widgets.Column(2, name, folder)), func() {
-		page.chosen = project
-		page.turnTo(nil)
-	})
+	folder := widgets.NewText(present.SafeLine(present.PathTail(project.Short)), widgets.Detail, p.Dim)
+	tile := widgets.NewTile(p, widgets.Pad(6, 12, widgets.Column(2, name, folder)), func() { page.choose(project) })
 	tile.Name = project.Name
+	tile.Tip = present.SafeLine(project.Short)
 	tile.OnFocused = func() { page.side.Reveal(key) }
 	return widgets.ListRow{Object: tile, Update: func() { tile.Select(project.Folder == page.chosen.Folder) }}
 }
@@ -142,11 +215,14 @@ func (page *Page) turnTo(befores []int64) {
 	page.side.Set(page.rows)
 	page.heading.Set(present.Join(page.chosen.Name), page.palette.Text)
 	page.later.Enable(len(befores) > 0)
+	if page.way != asActivity {
+		return
+	}
 	query := core.Graph{Folder: page.chosen.Folder, Limit: pageSize}
 	if len(befores) > 0 {
 		query.Before = befores[len(befores)-1]
 	}
-	page.fetch.Ask(page.env, query, page.draw)
+	page.fetch.Ask(page.host.Env, query, page.draw)
 }
 
 func (page *Page) draw(shown core.GraphPage, err error) {
@@ -173,7 +249,7 @@ func (page *Page) draw(shown core.GraphPage, err error) {
 		widgets.Fill(page.chart, widgets.NewText(note, widgets.Body, page.palette.Dim))
 		return
 	}
-	chart, scroll := lanes(page.palette, shown.Nodes, page.open)
+	chart, scroll := lanes(page.palette, shown.Nodes, page.host.Open)
 	widgets.Fill(page.chart, chart)
 	page.Content.Refresh()
 	scroll.ScrollToOffset(fyne.NewPos(scroll.Content.MinSize().Width, 0))
@@ -186,8 +262,8 @@ func (page *Page) lines(nodes []core.Node, i int) []textview.Line {
 	line.Indent = labelColumn
 	line.OneRow = true
 	line.Roomy = true
-	line.Trail = present.When(node.At, page.env.Now())
-	line.Tap = func() { page.open(node.Session, node.Seq) }
+	line.Trail = present.When(node.At, page.host.Now())
+	line.Tap = func() { page.host.Open(node.Session, node.Seq) }
 	line.Mark, line.MarkInk = markOf(p, node)
 	if i == 0 || nodes[i-1].Session != node.Session {
 		line.Gap = 8

@@ -21,7 +21,7 @@ const (
 	laneHeight = 32
 	nodeSize   = 22
 	axisHeight = 24
-	namesWidth = 140
+	namesWidth = 128
 	timeEvery  = 3
 )
 
@@ -92,6 +92,7 @@ func lanes(
 			open(node.Session, node.Seq)
 		})
 		tile.Name = present.Node(node)
+		tile.Tip = tile.Name
 		tile.SetTones(p.Raised, p.Hover)
 		place(&marks, tile, at.SubtractXY(nodeSize/2, nodeSize/2), nodeSize, nodeSize)
 		if i%timeEvery == 0 {
@@ -105,5 +106,21 @@ func lanes(
 	}
 	drawing := container.NewWithoutLayout(slices.Concat(bars, links, marks)...)
 	scroll := container.NewHScroll(widgets.AtLeast(width+step, height+axisHeight, drawing))
-	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Sidebar(namesWidth, names, scroll))), scroll
+	chart := widgets.Column(8, legend(p), widgets.Sidebar(namesWidth, names, scroll))
+	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, chart)), scroll
+}
+
+// legend says what the marks in the lanes stand for.
+func legend(p *theme.Palette) fyne.CanvasObject {
+	row := widgets.Row(4)
+	add := func(kind core.EventKind, key string) {
+		row.Add(widgets.NewIcon(markOf(p, core.Node{Kind: kind})))
+		row.Add(widgets.NewText(translations.T(key)+"  ", widgets.Detail, p.Dim))
+	}
+	add(core.Prompted, "graph.prompt")
+	add(core.TurnDone, "entry.turn-done")
+	add(core.TurnFailed, "entry.turn-failed")
+	add(core.Interrupted, "entry.interrupted")
+	add(core.HandedOff, "graph.passed")
+	return row
 }

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	stepsHeight = 64
-	waitHeight  = 24
+	stepsHeight = 40
+	waitHeight  = 16
 	barGap      = 4
 	labelEvery  = 3
 )
@@ -55,7 +55,7 @@ func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
 	)
 	widgets.ShowIf(mostWaited >= 1, legend.Objects[1])
 	plot := widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels)
-	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(8, legend, plot)))
+	return widgets.Column(8, legend, plot)
 }
 
 type bars struct {

@@ -3,23 +3,23 @@ package today
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
+	"slices"
+	"strconv"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
 const (
 	margin       = 24
+	figureWidth  = 130
 	refreshEvery = 10 * time.Second
 	copiedTime   = 2 * time.Second
 )
@@ -32,12 +32,12 @@ type Page struct {
 	palette *theme.Palette
 	open    func(session string, seq int64)
 
-	heading             *widgets.Text
-	date                *widgets.Field
-	later               widgets.Button
-	top, copySlot       *fyne.Container
-	summary, full, bare *fyne.Container
-	lists               *textview.View
+	heading       *widgets.Text
+	date          *widgets.Field
+	later         widgets.Button
+	top, copySlot *fyne.Container
+	summary, bare *fyne.Container
+	table         *widgets.Table
 
 	day             time.Time // its noon; zero follows the present day
 	report          core.DayReport
@@ -54,9 +54,9 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 		heading:  widgets.NewText("", widgets.Heading, p.Text),
 		date:     widgets.NewField(time.DateOnly),
 		copySlot: widgets.Stack(),
-		summary:  widgets.Column(12),
+		summary:  widgets.Stack(),
 		bare:     widgets.Stack(),
-		lists:    textview.New(p, margin),
+		table:    widgets.NewTable(p, margin),
 	}
 	page.date.OnChanged = func(text string) {
 		day, err := time.ParseInLocation(time.DateTime, text+" 12:00:00", time.Local)
@@ -75,9 +75,8 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 		page.copySlot,
 	)
 	page.offerCopy("day.copy")
-	page.full = widgets.Column(0, widgets.Pad(0, margin, page.summary), widgets.Grow(page.lists))
-	page.full.Hide()
-	page.Content = widgets.Column(0, widgets.Pad(16, margin, page.top), widgets.Grow(widgets.Stack(page.full, page.bare)))
+	body := widgets.Stack(page.table.Content, widgets.Yielding(page.bare))
+	page.Content = widgets.Column(0, widgets.Pad(16, margin, page.top), widgets.Grow(body))
 	return page
 }
 
@@ -91,7 +90,7 @@ func (page *Page) turnTo(day time.Time) {
 	if day.Format(time.DateOnly) == page.env.Now().Format(time.DateOnly) {
 		page.day = time.Time{}
 	}
-	page.lists.ScrollTo(0)
+	page.table.ScrollToTop()
 	page.Open()
 }
 
@@ -128,80 +127,33 @@ func (page *Page) draw(report core.DayReport, err error) {
 		return
 	}
 	page.report = report
-	widgets.ShowIf(len(report.Sessions) > 0, page.full)
+	widgets.ShowIf(len(report.Sessions) > 0, page.table.Content)
 	widgets.ShowIf(len(report.Sessions) == 0, page.bare)
 	if err != nil {
 		widgets.Fill(page.bare, widgets.Empty(p, translations.T("dialog.failed"), present.Problem(err)))
 		return
 	}
 	widgets.Fill(page.bare, widgets.Empty(p, translations.T("day.emptyTitle"), translations.T("day.emptyHint")))
-	figure := func(value, name string) fyne.CanvasObject {
-		return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(4,
-			widgets.NewText(value, widgets.Heading, p.Text),
-			widgets.NewText(translations.T(name), widgets.Detail, p.Dim),
-		)))
-	}
-	widgets.Fill(page.summary, container.NewGridWithColumns(5,
-		figure(fmt.Sprint(len(report.Sessions)), "day.sessions"), figure(fmt.Sprint(len(report.Tasks)), "day.tasks"),
-		figure(fmt.Sprint(len(report.Files)), "day.files"), figure(fmt.Sprint(len(report.Approvals)), "day.approvals"),
-		figure(present.Duration(report.Waited), "day.waited")), chart(p, &report))
-	page.lists.Update(textview.Lazy(page.blocks(&report)), 0)
+	page.drawSummary(&report)
+	summary := widgets.TableRow{ID: "summary", Object: page.summary}
+	page.table.Set(slices.Concat([]widgets.TableRow{summary}, page.projectRows(&report), page.listRows(&report)))
 	page.Content.Refresh()
 }
 
-func (page *Page) blocks(r *core.DayReport) (blocks []func() []textview.Line) {
+func (page *Page) drawSummary(r *core.DayReport) {
 	p := page.palette
-	section := func(key string, count int, row func(i int) textview.Line) {
-		for i := range count {
-			blocks = append(blocks, func() []textview.Line {
-				heading := textview.Text(translations.T(key), widgets.Caption, p.Dim)
-				heading.Gap = 12
-				heading.Roomy = true
-				if i == 0 {
-					return []textview.Line{heading, row(i)}
-				}
-				return []textview.Line{row(i)}
-			})
-		}
+	figure := func(value, name string) fyne.CanvasObject {
+		return widgets.Grow(widgets.Column(4,
+			widgets.NewText(value, widgets.Heading, p.Text).Whole(),
+			widgets.NewText(translations.T(name), widgets.Detail, p.Dim).Whole().AtMost(figureWidth),
+		))
 	}
-	line := func(session string, seq int64, main textview.Span, rest, trail string) textview.Line {
-		s := r.Session(session)
-		main.Ink = p.Text
-		return textview.Line{
-			Spans: []textview.Span{
-				{Text: present.Join(cmp.Or(s.Project, s.Label)) + "   ", Face: widgets.Body, Ink: p.Dim},
-				main,
-				{Text: "   " + rest, Face: widgets.Body, Ink: p.Dim},
-			},
-			OneRow: true,
-			Roomy:  true,
-			Trail:  trail,
-			Tap:    func() { page.open(session, seq) },
-		}
-	}
-	section("day.sessions", len(r.Sessions), func(i int) textview.Line {
-		s := r.Sessions[i]
-		return line(
-			s.ID,
-			0,
-			textview.Span{Text: present.TitleOrUntitled(s.Title), Face: widgets.Body},
-			"",
-			present.DaySession(s),
-		)
-	})
-	section("day.tasks", len(r.Tasks), func(i int) textview.Line {
-		task := r.Tasks[i]
-		prompt := textview.Span{Text: present.Join(task.Prompt), Face: widgets.Body}
-		return line(task.Session, task.Seq, prompt, present.Join(task.Result), present.Clock(task.At))
-	})
-	section("day.approvals", len(r.Approvals), func(i int) textview.Line {
-		e := r.Approvals[i]
-		asked := textview.Span{Text: present.Asked(e), Face: widgets.Code}
-		outcome := present.Join(present.Settlement(e.Settlement), present.Clock(e.At))
-		return line(e.Session, e.Seq, asked, present.Provenance(e.Settlement), outcome)
-	})
-	section("day.files", len(r.Files), func(i int) textview.Line {
-		return line(r.Files[i].Session, 0, textview.Span{Text: present.DayFile(r, r.Files[i]), Face: widgets.Code}, "", "")
-	})
-	return blocks
+	figures := widgets.Row(12,
+		figure(strconv.Itoa(len(r.Sessions)), "day.sessions"),
+		figure(strconv.Itoa(len(r.Tasks)), "day.tasks"),
+		figure(strconv.Itoa(len(r.Files)), "day.files"),
+		figure(strconv.Itoa(len(r.Approvals)), "day.approvals"),
+		figure(present.Duration(r.Waited), "day.waited"),
+	)
+	widgets.Fill(page.summary, widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(16, figures, chart(p, r)))))
 }

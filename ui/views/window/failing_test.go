@@ -36,5 +36,6 @@ func TestATurnThatEndsWithFailingTestsIsAmberInTheListAndTheHeader(t *testing.T)
 	}
 
 	s.Tap("Projects")
+	s.Tap("Activity")
 	s.Shows("Done, but tests failed · All set.")
 }

@@ -63,6 +63,7 @@ func TestTwoAgentsInACheckoutBringTheQuestionAndThenTheContextIsShown(t *testing
 	s.Shows("It changed: fence.txt")
 
 	view.Open(window.Place{Tab: window.Projects})
+	s.Tap("Activity")
 	s.Shows("Claude Code", "my-tool", "Half is painted.", "1 tool call")
 	s.TapText("Paint the fence")
 	s.Button("More")

@@ -218,7 +218,7 @@ func TestEarlierConversationsAreInHistoryAndOnTheirDay(t *testing.T) {
 	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "**api** Old task · Old result") {
 		t.Errorf("copied %q", copied)
 	}
-	s.TapText("Old result")
+	s.Tap("Old task")
 	s.Shows("This session has ended.")
 }
 

@@ -97,6 +97,8 @@ type Host struct {
 	// Zoom makes everything a step larger or smaller or, with 0, gives it its usual size.
 	Zoom         func(steps int)
 	Launch, Quit func()
+	// LaunchIn opens the launcher on a folder.
+	LaunchIn func(folder string)
 }
 
 // A View is the content of the full window. Its methods run on the loop.
@@ -167,11 +169,17 @@ func (v *View) addPages() {
 	openEntry := func(session string, seq int64) { v.Open(Place{Tab: Sessions, Session: session, Entry: seq}) }
 	v.sessions = newSessionsPage(v.frame, v.host.Layout, v.draw, v.rearranged)
 	v.sessions.filed = v.moveOn
-	v.history = history.New(env, p, func(session string) { v.pick(session, true) })
+	v.history = v.newHistory()
 	v.context = newContextPage(v.frame)
 	v.settings = settings.New(env, p, v.dialogs)
 	v.today = today.New(env, p, openEntry)
-	v.graph = graph.New(env, p, openEntry, func(topic core.Topic) { v.Open(Place{Tab: Chat, Topic: topic}) })
+	v.graph = graph.New(graph.Host{
+		Env:     env,
+		Palette: p,
+		Open:    openEntry,
+		Ask:     func(topic core.Topic) { v.Open(Place{Tab: Chat, Topic: topic}) },
+		Launch:  v.host.LaunchIn,
+	})
 	v.chat = chat.New(chat.Host{
 		Env:          env,
 		Palette:      p,
@@ -305,7 +313,9 @@ func (v *View) draw() {
 		v.settings.Render(v.snapshot)
 	case Chat:
 		v.chat.Render(v.snapshot)
-	case Today, Projects:
+	case Projects:
+		v.graph.Render(v.snapshot)
+	case Today:
 	}
 	v.side.draw(rows)
 	v.age.Set(v.env, ageEvery, v.draw)
