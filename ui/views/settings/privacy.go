@@ -44,7 +44,7 @@ func days(counts ...int) (options []widgets.Choice) {
 func addFolder(f *form) {
 	p := f.palette
 	folder := ""
-	path := widgets.NewText("", widgets.Code, p.Text)
+	path := widgets.NewText("", widgets.Code, p.Text).KeepEnd()
 	open := widgets.NewButton(p, translations.T("privacy.open"), widgets.Ordinary, func() {
 		openAddress(f, &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")})
 	})
@@ -55,7 +55,7 @@ func addFolder(f *form) {
 	))
 	f.draws = append(f.draws, func(s *core.Snapshot) {
 		folder = s.Folder
-		path.Set(present.SafeLine(folder), p.Text)
+		path.Set(present.Path(folder, s.UserHome), p.Text)
 	})
 }
 

@@ -55,8 +55,8 @@ func newRuleEditor(env widgets.Env, p *theme.Palette) *ruleEditor {
 		entry.OnSubmitted = func(string) { e.save() }
 	}
 	e.content = panel(p,
-		e.title,
-		widgets.Row(8, e.effects.Container, widgets.Space(), e.kinds.Container),
+		widgets.Row(8, widgets.Grow(e.title), e.effects.Container),
+		e.kinds.Container,
 		e.pattern,
 		widgets.Row(8, widgets.Grow(e.project), widgets.AtLeast(200, 0, e.agent)),
 		e.trial,
