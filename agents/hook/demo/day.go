@@ -17,7 +17,7 @@ var projects = []*project{
 		{agent: codex, mode: "default", task: "Explain how tokens are refreshed", play: explainTokens},
 		{agent: codex, mode: "default", task: "Find the flaky test", play: findFlakyTest},
 		{agent: claude, mode: "plan", task: "Plan the move to passkeys", play: planPasskeys},
-		{agent: gemini},
+		{agent: gemini, task: "Document the orders API", play: interrupted},
 	}},
 	{name: "web-app", branch: "main", files: webFiles, scripts: []script{
 		{agent: claude, mode: "auto", task: "Move to the new API client", worktree: "refactor/client", play: moveClient},
@@ -25,7 +25,7 @@ var projects = []*project{
 		{agent: gemini, task: "Audit the checkout for accessibility", play: auditCheckout},
 		{agent: opencode, task: "Upgrade React", play: upgradeReact},
 		{agent: claude, mode: "default", task: "Ship the release", play: shipRelease},
-		{agent: codex, mode: "default"},
+		{agent: codex, mode: "default", task: "Try a darker theme", play: interrupted},
 	}},
 	{name: "billing", branch: "main", files: billingFiles, scripts: []script{
 		{agent: claude, mode: "default", task: "List the unpaid invoices of last month", play: listUnpaid},
@@ -49,6 +49,16 @@ func (a *actor) work(rounds int, calls ...call) {
 	for range rounds {
 		a.use(calls...)
 	}
+}
+
+// interrupted plays a turn that the user ended in the agent's terminal, which leaves the session idle.
+func interrupted(a *actor) {
+	a.use(a.search("TODO"))
+	if a.agent == gemini {
+		a.finish("[no response text]")
+		return
+	}
+	a.hook("Interrupt", nil)
 }
 
 func fixLogin(a *actor) {

@@ -162,6 +162,7 @@ func (a *actor) improvise() {
 	fmt.Println("\nWorking…")
 	a.use(a.search("TODO").taking(2), a.run("git status --short", "").taking(2))
 	name := "notes/" + core.NewID()[:6] + ".md"
+	fmt.Printf("It asks to write %s. Answer in the conversation, or on the island.\n", name)
 	reply := "I have changed nothing. " + onlyAScript
 	if a.ask(a.create(name, improvisedNote)) {
 		reply = "I wrote `" + name + "`. I am only a script, so that is all I can do."

@@ -62,7 +62,7 @@ func newApprovalsSection(env widgets.Env, p *theme.Palette) *approvalsSection {
 		panel(p, widgets.NewText(translations.T("rules.title"), widgets.Strong, p.Text), s.filter, s.list, s.failure),
 		s.editor.content,
 		panel(p, widgets.NewText(translations.T("rules.test"), widgets.Strong, p.Text),
-			widgets.Row(8, widgets.Grow(s.command), widgets.AtLeast(200, 0, s.folder)), s.verdict),
+			s.command, s.folder, s.verdict),
 	)
 	s.drawList()
 	return s
@@ -73,7 +73,7 @@ func (s *approvalsSection) draw(snapshot *core.Snapshot) {
 		s.shownNotices = snapshot.Notices
 		panels := make([]fyne.CanvasObject, len(snapshot.Notices))
 		for i, notice := range snapshot.Notices {
-			host := card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: pageWidth - 2*panelMargin}
+			host := card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: leastPanelWidth}
 			panels[i] = panel(s.palette, card.NewNotice(host, notice))
 		}
 		widgets.ShowIf(len(panels) > 0, s.notices)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	providersInRow = 5
+	providersInRow = 3
 	modelsInRow    = 2
 	modelsShown    = 24
 )

@@ -54,7 +54,8 @@ func newPairPanel(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *
 	})
 	g.content = widgets.Column(12,
 		widgets.Paragraph(translations.T("devices.pairHelp"), widget.LowImportance),
-		widgets.Row(8, widgets.Grow(g.relay), widgets.Grow(g.token)),
+		g.relay,
+		g.token,
 		widgets.Row(8, relayed.Tile, direct.Tile),
 	)
 	return g

@@ -14,6 +14,8 @@ const (
 	sectionsWidth = 168
 	pageWidth     = 800
 	panelMargin   = 16
+	// leastPanelWidth is the room in a panel of the narrowest window, for what wraps at a fixed width.
+	leastPanelWidth = 420
 )
 
 // Section is one part of Settings.

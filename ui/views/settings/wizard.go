@@ -170,35 +170,34 @@ func (w *Wizard) report(setup core.Setup, body []fyne.CanvasObject) {
 		pose = assets.Worried
 		key = "wizard.trouble"
 	}
-	var found []fyne.CanvasObject
+	// What the user must still see to comes before the shortcuts, and the agents that are fine after them.
+	after := []fyne.CanvasObject{newTestRequest(w.env, p)}
 	for _, agent := range setup.Agents {
-		if agent.Found {
-			found = append(found, agentHeading(p, agent, w.host.UserHome))
-			found = append(found, agentNotes(agent)...)
+		if !agent.Found {
+			continue
+		}
+		status := panel(p, append([]fyne.CanvasObject{agentHeading(p, agent, w.host.UserHome)}, agentNotes(agent)...)...)
+		if agent.Health == core.NeedsReview || agent.Health == core.NeedsAttention {
+			body = append(body, status)
+		} else {
+			after = append(after, status)
 		}
 	}
-	if len(found) > 0 {
-		body = append(body, panel(p, found...))
-	}
-	w.end(pose, key, append(body, newTestRequest(w.env, p)))
+	body = append(body, w.shortcuts())
+	w.end(pose, key, append(body, after...)...)
 }
 
-func (w *Wizard) skip() { w.end(assets.Watching, "wizard.skipped", nil) }
+func (w *Wizard) skip() { w.end(assets.Watching, "wizard.skipped", w.shortcuts()) }
 
-// end shows the last page, which names the shortcuts and leads on to the launcher or the window.
-func (w *Wizard) end(pose assets.Pose, key string, body []fyne.CanvasObject) {
+// end shows the last page, which leads on to the launcher or the window.
+func (w *Wizard) end(pose assets.Pose, key string, body ...fyne.CanvasObject) {
 	button := func(label string, weight widgets.Weight, next func()) fyne.CanvasObject {
 		return widgets.NewButton(w.palette, label, weight, func() {
 			w.Finish()
 			next()
 		}).Tile
 	}
-	// The shortcuts come before the agents, whose notes may fill the page. Only trouble is more important.
-	at := 0
-	if pose == assets.Worried {
-		at = len(body)
-	}
-	w.show(pose, key, slices.Insert(body, at, w.shortcuts()),
+	w.show(pose, key, body,
 		widgets.NewButton(w.palette, translations.T("wizard.done"), widgets.Quiet, w.Finish).Tile,
 		widgets.Space(),
 		button(translations.T("wizard.open"), widgets.Ordinary, w.host.OpenWindow),
