@@ -97,6 +97,19 @@ type ChangedFile struct {
 	Staged bool `json:"staged,omitempty"`
 	// Ignored says that git ignores the file, or the file that it is a copy of. Its content stays on this machine.
 	Ignored bool `json:"ignored,omitempty"`
+
+	// Version changes whenever the file's diff does. It also changes when Skerry starts again.
+	Version string `json:"version,omitempty"`
+	// Seen says that the user has marked the file as seen, as it is now.
+	Seen bool `json:"seen,omitempty"`
+	// SinceSeen is set if the user has seen an earlier state of the file. It counts the lines that have changed since.
+	SinceSeen *LineCount `json:"since_seen,omitempty"`
+}
+
+// A LineCount says how many lines a change adds and removes.
+type LineCount struct {
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
 }
 
 // Is reports whether a full path names the file, or did so before a rename.
@@ -155,11 +168,20 @@ func (ChangedFiles) QueryName() string { return "changed" }
 // TargetID implements [Targeted].
 func (q ChangedFiles) TargetID() string { return q.Session }
 
+// DiffOptions say what a [Comparison] is to hold.
+type DiffOptions struct {
+	// SinceSeen starts the diff at the state in which the user last saw the file, if there is one.
+	SinceSeen bool `json:"since_seen,omitempty"`
+	// WithText asks for [Comparison.Text].
+	WithText bool `json:"with_text,omitempty"`
+}
+
 // FileDiff asks what has changed in one file of a scope.
 type FileDiff struct {
 	forDevices
 	answer[Comparison]
 	Scope
+	DiffOptions
 	File string `json:"file"` // the file's id
 }
 
@@ -175,6 +197,7 @@ type FileDiffs struct {
 	forDevices
 	answer[[]Comparison]
 	Scope
+	DiffOptions
 	Files []string `json:"files"` // the files' ids
 }
 
@@ -207,6 +230,10 @@ func AskDiffs(ctx context.Context, client Client, scope Scope, ids []string) ([]
 type Comparison struct {
 	Diff    string     `json:"diff,omitempty"`
 	Remarks []*Message `json:"remarks,omitempty"`
+	// Lines is the number of lines in the file after the change. It is zero if the file's text cannot be had.
+	Lines int `json:"lines,omitempty"`
+	// Text is the whole file after the change, if that was asked for. It has the lines between the diff's hunks.
+	Text string `json:"text,omitempty"`
 }
 
 // Restore puts files back as they were before a scope. If any file has a [Doubt] and is not forced, no file is

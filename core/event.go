@@ -110,6 +110,8 @@ type Event struct {
 	EditsOwnFiles bool
 
 	Added, Removed int         // for LinesCounted
+	Counted        TurnCount   // for TimelineRevised, after a turn's last checkpoint
+	Undone         Undo        // for Restored
 	Usage          Usage       // for UsageMeasured
 	Limits         []PlanLimit // for UsageMeasured
 	Warning        *Message    // for Warned, and for a TurnDone with failing tests

@@ -75,6 +75,7 @@ type Settings struct {
 	WaitSeconds     int        `json:"wait_seconds"`      // how long a request may hide the agent's own dialog
 	NoteWindowTitle bool       `json:"note_window_title"` // sent files name the window that the user came from
 	ProjectFolders  string     `json:"project_folders"`   // where the launcher looks for projects, separated by commas
+	Editor          string     `json:"editor"`            // the command that opens a file; empty to find one
 	SetupDone       bool       `json:"setup_done"`        // the user has been through the first-run setup
 	ShareContext    bool       `json:"share_context"`     // agents in one checkout are told of each other's work
 	ShareAsked      bool       `json:"share_asked"`       // the file sets share_context, to either value

@@ -105,6 +105,7 @@ type Evidence struct {
 	Result   TestResult `json:"result,omitempty"` // of that command
 	TestedAt time.Time  `json:"tested_at,omitzero"`
 	EditedAt time.Time  `json:"edited_at,omitzero"` // when a file was last changed
+	Undone   Undo       `json:"undone,omitzero"`
 }
 
 // EditedSince reports whether the session changed a file after its last test run.

@@ -29,7 +29,10 @@ const (
 )
 
 func (m *Manager) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
-	comparisons, err := m.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
+	comparisons, err := m.fileDiffs(
+		ctx,
+		core.FileDiffs{Scope: q.Scope, DiffOptions: q.DiffOptions, Files: []string{q.File}},
+	)
 	if err != nil {
 		return core.Comparison{}, err
 	}
@@ -45,9 +48,9 @@ func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 		return nil, err
 	}
 	if q.Git {
-		return m.gitDiffs(ctx, s.session.Root, q.Files)
+		return m.gitDiffs(ctx, s.session.Root, q)
 	}
-	compareFile, err := m.comparerOf(ctx, &s)
+	compareFile, err := m.comparerOf(ctx, &s, q)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +65,7 @@ func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 			return nil, err
 		}
 		comparisons = append(comparisons, comparison)
-		size += len(comparison.Diff)
+		size += len(comparison.Diff) + len(comparison.Text)
 	}
 	return comparisons, nil
 }
@@ -70,7 +73,7 @@ func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 // A comparer returns the diff of one of a set's files.
 type comparer func(id string) (core.Comparison, error)
 
-func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
+func (m *Manager) comparerOf(ctx context.Context, s *set, q core.FileDiffs) (comparer, error) {
 	if len(s.Turns) == 0 {
 		return m.loggedComparer(ctx, s)
 	}
@@ -80,6 +83,11 @@ func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 		byID[s.items[at].ID] = &s.items[at]
 		listed[at] = &s.items[at].ChangedFile
 	}
+	if q.SinceSeen {
+		if err := s.readSeen(ctx, q.Turn != 0); err != nil {
+			return nil, err
+		}
+	}
 	elsewhere := core.CallerOf(ctx).Elsewhere()
 	if elsewhere {
 		if err := m.markIgnored(ctx, s.Root, listed...); err != nil {
@@ -88,13 +96,19 @@ func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 	}
 	return func(id string) (core.Comparison, error) {
 		i := byID[id]
-		switch {
-		case i == nil:
+		if i == nil {
 			return core.Comparison{}, core.NewMessage("changes.noFile")
-		case elsewhere && (i.Ignored || isSecret(s.Root, i.Path, i.From)):
+		}
+		before := i.before()
+		private := i.Ignored
+		if i.lastSeen != nil {
+			before = i.lastSeen.After
+			private = private || i.lastSeen.Ignored
+		}
+		if elsewhere && (private || isSecret(s.Root, i.Path, i.From)) {
 			return privateComparison(), nil
 		}
-		return compareKept(ctx, s.store, i.before(), i.after())
+		return compareKept(ctx, s.store, before, i.after(), q.WithText)
 	}, nil
 }
 
@@ -136,13 +150,29 @@ func listAround(ctx context.Context, tree git.Tree, names []string) (git.Listing
 	return tree.ListAround(ctx, names)
 }
 
-func compareKept(ctx context.Context, store *storage.Store, before, after storage.Version) (core.Comparison, error) {
+func compareKept(
+	ctx context.Context, store *storage.Store, before, after storage.Version, withText bool,
+) (core.Comparison, error) {
 	was, err := store.Content(ctx, before)
 	if err != nil {
 		return core.Comparison{}, err
 	}
 	now, err := store.Content(ctx, after)
-	return compare(before, after, was, now), err
+	return withContext(compare(before, after, was, now), now, withText), err
+}
+
+// withContext says how many lines a file has after its change, and adds its text if that is wanted. It leaves both out
+// unless the diff is whole and the text is small enough to send.
+func withContext(c core.Comparison, now []byte, withText bool) core.Comparison {
+	isCut := func(remark *core.Message) bool { return remark.Key == "remark.cut" }
+	if c.Diff == "" || len(now) == 0 || len(now) > maxDiff || slices.ContainsFunc(c.Remarks, isCut) {
+		return c
+	}
+	c.Lines = bytes.Count(bytes.TrimSuffix(now, []byte("\n")), []byte("\n")) + 1
+	if withText {
+		c.Text = string(now)
+	}
+	return c
 }
 
 func compare(before, after storage.Version, was, now []byte) (c core.Comparison) {
@@ -212,7 +242,7 @@ func (c *lineCounts) of(
 		return count[0], count[1]
 	}
 	*budget -= min(before.Size, storage.MaxFile) + min(after.Size, storage.MaxFile)
-	comparison, err := compareKept(ctx, store, before, after)
+	comparison, err := compareKept(ctx, store, before, after, false)
 	if err != nil {
 		return 0, 0
 	}
@@ -224,13 +254,17 @@ func (c *lineCounts) of(
 	return added, removed
 }
 
-// recount tells the hub how many lines a session has added and removed in all, including by its commands.
-// It does so in the background.
+// recount tells the hub how many lines a session has added and removed in all, including by its commands, and
+// how many files its latest turn has changed. It does so in the background.
 func (m *Manager) recount(session string) {
 	m.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
 		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }
-		if m.fill(m.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
+		if m.fill(m.Lifetime, &s, core.Scope{}) != nil {
+			return
+		}
+		m.report(core.Event{Kind: core.TimelineRevised, Session: session, At: time.Now(), Counted: s.lastTurnCount()})
+		if slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
 		total := core.Event{Kind: core.LinesCounted, Session: session, At: time.Now()}

@@ -18,6 +18,8 @@ type item struct {
 	changes []storage.Change
 	staged  []storage.Staged
 	turns   []int // the numbers of the turns that changed the item
+	// lastSeen is the user's latest mark, if the item has changed since.
+	lastSeen *storage.Change
 }
 
 func (i item) before() storage.Version { return i.changes[len(i.changes)-1].Before }

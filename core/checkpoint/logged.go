@@ -39,7 +39,8 @@ func (m *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
 		name := files.NameIn(session.Root, path)
-		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: name, Kind: core.FileEdited})
+		version := m.versionOf(edits[path])
+		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: name, Kind: core.FileEdited, Version: version})
 	}
 	return listed, err
 }

@@ -64,6 +64,8 @@ type Manager struct {
 	windows  windows
 	jobs     workers.Pool
 	prunedAt time.Time
+	// salt goes into each file's version, so that a device cannot test guesses at a secret file's content against it.
+	salt string
 
 	openMu sync.Mutex
 	opened *storage.Store
@@ -103,6 +105,7 @@ type running struct {
 func New(deps Deps) *Manager {
 	return &Manager{
 		Deps:     deps,
+		salt:     core.NewID(),
 		lost:     lostEarlier(deps.Folder),
 		projects: map[string]*project{},
 		running:  map[string]*running{},
@@ -120,6 +123,7 @@ func (m *Manager) Handlers() []core.Handler {
 		core.OnQuery(m.fileDiffs),
 		core.OnAction(m.restore),
 		core.OnAction(m.closeTurn),
+		core.OnAction(m.markSeen),
 	}
 }
 

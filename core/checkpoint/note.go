@@ -16,8 +16,9 @@ const readAgain = "\nRead these files again before you rely on them, and do not 
 
 // reportRestore logs a restore, so that briefs can mention it, and leaves a note for the session's next turn.
 // The timeline shows the first line of the entry, so that line has only the files' names.
-func (m *Manager) reportRestore(session core.Session, names, note string) {
-	m.report(core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note})
+func (m *Manager) reportRestore(session core.Session, names, note string, undone core.Undo) {
+	text := names + "\n" + note
+	m.report(core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: text, Undone: undone})
 	m.reportProblem(m.Note(session, note+readAgain))
 }
 

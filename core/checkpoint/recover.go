@@ -48,7 +48,7 @@ func (m *Manager) recoverRestore(store *storage.Store, t storage.Turn) error {
 	}
 	m.jobs.Go(func() {
 		if session, err := core.Ask(m.Lifetime, m.Hub, core.FindSession{Session: t.Session}); err == nil {
-			m.reportRestore(session, t.Prompt, cutShortNote(done))
+			m.reportRestore(session, t.Prompt, cutShortNote(done), core.Undo{})
 		}
 	})
 	return err

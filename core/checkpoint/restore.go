@@ -71,7 +71,8 @@ func (m *Manager) restoreNow(ctx context.Context, s *set, a core.Restore) error 
 	err = r.run()
 	m.recount(s.session.ID)
 	if restored := r.restored(); len(restored) > 0 {
-		m.reportRestore(s.session, namesOf(restored), restoreNote(a.Scope, s, restored))
+		undone := m.undoneSoFar(m.Lifetime, s, r.turn.Number)
+		m.reportRestore(s.session, namesOf(restored), restoreNote(a.Scope, s, restored), undone)
 	}
 	return cmp.Or(err, r.failures())
 }

@@ -53,6 +53,9 @@ func (m *Manager) changeSet(ctx context.Context, q core.ChangedFiles) (core.Chan
 	if s.Missed {
 		s.Gaps = slices.Insert(s.Gaps, 0, core.NewMessage("changes.missed"))
 	}
+	if err := s.readSeen(ctx, q.Turn != 0); err != nil {
+		return core.ChangeSet{}, err
+	}
 	budget := int64(countedBytes)
 	disk := newDisk("")
 	for _, i := range s.items {
@@ -63,6 +66,11 @@ func (m *Manager) changeSet(ctx context.Context, q core.ChangedFiles) (core.Chan
 			i.checkDisk(disk)
 		}
 		i.Added, i.Removed = m.counts.of(ctx, s.store, i.before(), i.after(), &budget)
+		i.Version = m.itemVersion(&i)
+		if i.lastSeen != nil {
+			added, removed := m.counts.of(ctx, s.store, i.lastSeen.After, i.after(), &budget)
+			i.SinceSeen = &core.LineCount{Added: added, Removed: removed}
+		}
 		s.Files = append(s.Files, i.ChangedFile)
 	}
 	return s.ChangeSet, nil

@@ -105,7 +105,7 @@ func (m *Manager) surveyOwn(
 	compareFile := func(string) (core.Comparison, error) { return core.Comparison{}, nil }
 	s := set{session: session}
 	if m.fill(ctx, &s, core.Scope{Session: session.ID}) == nil {
-		if found, err := m.comparerOf(ctx, &s); err == nil {
+		if found, err := m.comparerOf(ctx, &s, core.FileDiffs{}); err == nil {
 			compareFile = found
 		}
 	}

@@ -51,6 +51,7 @@ func (m *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile
 			Kind:    c.Kind,
 			Added:   c.Added,
 			Removed: c.Removed,
+			Version: m.versionOf(files.StampOf(filepath.Join(tree.Root, c.Path)), c.Added, c.Removed),
 		})
 	}
 	return listed, err
@@ -121,8 +122,8 @@ func untracked(path string) core.Comparison {
 }
 
 // gitDiffs compares the first of some files, and as many more as fit one answer.
-func (m *Manager) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
-	tree, changes, err := m.gitChanges(ctx, root, ids)
+func (m *Manager) gitDiffs(ctx context.Context, root string, q core.FileDiffs) ([]core.Comparison, error) {
+	tree, changes, err := m.gitChanges(ctx, root, q.Files)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,17 @@ func (m *Manager) gitDiffs(ctx context.Context, root string, ids []string) ([]co
 			break
 		}
 	}
-	return compareInGit(ctx, tree, changes)
+	comparisons, err := compareInGit(ctx, tree, changes)
+	elsewhere := core.CallerOf(ctx).Elsewhere()
+	disk := newDisk("")
+	for i, change := range changes {
+		if change.Kind == core.FileDeleted || elsewhere && isSecret(tree.Root, change.Path, change.From) {
+			continue
+		}
+		now := disk.read(filepath.Join(tree.Root, change.Path))
+		comparisons[i] = withContext(comparisons[i], now.Content, q.WithText)
+	}
+	return comparisons, err
 }
 
 func compareInGit(ctx context.Context, tree git.Tree, changes []git.Change) ([]core.Comparison, error) {

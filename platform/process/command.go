@@ -14,6 +14,16 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	return command
 }
 
+// Release starts a [Command] that outlives this process and its terminal, and does not wait for it.
+func Release(command *exec.Cmd) error {
+	setApart(command)
+	if err := command.Start(); err != nil {
+		return err
+	}
+	go func() { _ = command.Wait() }() // only so that no zombie stays
+	return nil
+}
+
 // shimCall matches the place where a batch file from npm, pnpm or Yarn passes its arguments on.
 var shimCall = lazy.Regexp(`"%~?dp0%?\\([^"%]+)"\s+%\*`)
 

@@ -13,9 +13,11 @@ func adapt(*exec.Cmd) {}
 // Detach starts a program that outlives this process and its terminal.
 func Detach(program string, args ...string) error {
 	command := exec.Command(program, args...)
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	setApart(command)
 	return command.Start()
 }
+
+func setApart(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
 // stop sends a process SIGHUP or, with force, SIGKILL.
 func stop(pid int, force bool) {

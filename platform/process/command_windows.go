@@ -46,6 +46,11 @@ func Detach(program string, args ...string) error {
 	return command.Start()
 }
 
+// setApart keeps the console window hidden, as [Command] has it.
+func setApart(command *exec.Cmd) {
+	command.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
+}
+
 // stop always uses force, since only closing its console can ask a process to leave.
 func stop(pid int, _ bool) {
 	if handle, err := windows.OpenProcess(windows.PROCESS_TERMINATE, false, uint32(pid)); err == nil {

@@ -11,3 +11,5 @@ func arguments(int) []string { return nil }
 func all() []Info { return nil }
 
 func adapt(*exec.Cmd) {}
+
+func setApart(*exec.Cmd) {}

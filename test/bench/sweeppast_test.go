@@ -137,6 +137,9 @@ func (s *sweeper) changes() {
 		diff := core.FileDiff{Scope: scope.Scope, File: set.Files[len(set.Files)/2].ID}
 		timeQuery(s, diff, scope.remark, func(c core.Comparison) bool { return c.Diff != "" || len(c.Remarks) > 0 })
 		if scope.Turn != 0 {
+			s.do(core.MarkSeen{Scope: scope.Scope, Files: map[string]string{set.Files[0].ID: set.Files[0].Version}}, "")
+			s.Succeed("skerry", "config", "set", "editor", "true")
+			s.do(core.OpenInEditor{Scope: scope.Scope, File: diff.File}, "")
 			timeQuery(s, core.FileDiffs{Scope: scope.Scope, Files: []string{set.Files[0].ID, diff.File}}, "", hasItems)
 		}
 	}

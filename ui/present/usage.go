@@ -139,11 +139,16 @@ func Evidence(e core.Evidence) (parts []string, worrying bool) {
 	if e.Files > 0 {
 		files = t("evidence.files", "Count", e.Files)
 	}
+	if e.Undone.Whole {
+		files = t("evidence.undone", "Count", e.Undone.Files)
+	} else if e.Undone.Files > 0 {
+		files = Join(files, t("evidence.partlyUndone", "N", e.Undone.Files))
+	}
 	tests := t("evidence.noTests")
 	if e.Test != "" {
 		tests = t("evidence."+string(e.Result), "Command", core.Clip(e.Test, 60))
 	}
-	if e.EditedSince() {
+	if e.EditedSince() && !e.Undone.Whole {
 		return []string{files, t("evidence.editedSince"), tests}, true
 	}
 	return []string{files, tests}, e.Result == core.TestsFailed

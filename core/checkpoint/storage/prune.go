@@ -42,6 +42,7 @@ func (s *Store) Erase(ctx context.Context, from time.Time, inUse []int64) error 
 	// Dates in the future come from a clock that was ahead. They are reset, or their rows would count as new.
 	future := time.Now().Add(5 * time.Second)
 	_, err := s.db.ExecContext(ctx, `DELETE FROM turns WHERE state != 'open';
+		DELETE FROM seen;
 		UPDATE projects SET used_at = 0 WHERE used_at > ?1;
 		UPDATE contents SET stored_at = 0 WHERE stored_at > ?1`, future.UnixMilli())
 	if err != nil {
@@ -83,6 +84,7 @@ func (s *Store) forget(ctx context.Context, before, storedBefore time.Time, inUs
 			DELETE FROM projects WHERE used_at < ?1;
 			DELETE FROM turns WHERE session IN (
 				SELECT session FROM turns GROUP BY session HAVING max(at) < ?1 AND NOT max(state = 'open'));
+			DELETE FROM seen WHERE session NOT IN (SELECT session FROM turns);
 			DELETE FROM staged WHERE turn NOT IN (SELECT id FROM turns);
 			DELETE FROM changes WHERE turn NOT IN (SELECT id FROM turns)`,
 			before.UnixMilli(), database.JSON(inUse), storedBefore.UnixMilli())
@@ -95,7 +97,8 @@ func (s *Store) forget(ctx context.Context, before, storedBefore time.Time, inUs
 	scan := func(rows *sql.Rows, hash *[]byte) error { return rows.Scan(hash) }
 	unused, err := database.Collect(ctx, s.db, scan, `
 		SELECT hash FROM contents EXCEPT SELECT substr(version, -32) FROM files
-		EXCEPT SELECT substr(before, -32) FROM changes EXCEPT SELECT substr(after, -32) FROM changes`)
+		EXCEPT SELECT substr(before, -32) FROM changes EXCEPT SELECT substr(after, -32) FROM changes
+		EXCEPT SELECT substr(after, -32) FROM seen`)
 	for err == nil && len(unused) > 0 {
 		unused, err = s.dropSome(ctx, unused, storedBefore)
 	}

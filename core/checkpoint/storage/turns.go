@@ -139,15 +139,23 @@ func (s *Store) Restoring(ctx context.Context) ([]Turn, error) {
 	return s.turns(ctx, "state = ?", string(core.TurnRestoring))
 }
 
+// countRenames counts a turn's pairs of a deleted and a created file with the same bytes, since each pair is one file.
+// An absent version is all zeros. In any other, the first byte is the kind, and the size starts at the sixth.
+const countRenames = `SELECT coalesce(sum(min(deleted, created)), 0) FROM (
+	SELECT sum(after < before) AS deleted, sum(before < after) AS created FROM changes
+	WHERE turn = turns.id AND progress != 1 AND min(before, after) = zeroblob(45)
+		AND substr(max(before, after), 1, 1) IN (x'01', x'02') AND substr(max(before, after), 6, 8) != zeroblob(8)
+	GROUP BY substr(max(before, after), -32))`
+
 func (s *Store) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
 	scan := func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(database.JSON(t), &t.ID, &t.Session, &t.Number, &t.State, &t.Files)
 	}
-	// The two counts give the number of changed files. Progress 1 is Waiting.
+	// The two counts give the number of changed paths. Progress 1 is Waiting.
 	return database.Collect(ctx, s.db, scan, `SELECT data, id, session, number, state,
 			(SELECT count(*) FROM changes WHERE turn = id AND progress != 1) +
 			(SELECT count(*) FROM staged s WHERE turn = id
-				AND NOT EXISTS (SELECT 1 FROM changes c WHERE c.turn = s.turn AND c.path = s.path))
+				AND NOT EXISTS (SELECT 1 FROM changes c WHERE c.turn = s.turn AND c.path = s.path)) - (`+countRenames+`)
 		FROM turns WHERE `+condition+` ORDER BY number`, value)
 }
 

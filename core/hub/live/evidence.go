@@ -46,6 +46,15 @@ func (sess *session) beginTurn(at time.Time) {
 	sess.touchedInTurn = nil
 	sess.failures = nil
 	sess.Evidence.Files = 0
+	sess.Evidence.Undone = core.Undo{}
+}
+
+// correctFileCount lowers the count of files to what the turn's list of changes has. A rename touches two paths and a
+// temporary file touches one, but the list has one row for the first and none for the second.
+func (sess *session) correctFileCount(counted core.TurnCount) {
+	if !counted.Began.IsZero() && counted.Began.Sub(sess.promptedAt).Abs() < stampLag {
+		sess.Evidence.Files = min(sess.Evidence.Files, counted.Files)
+	}
 }
 
 // commandEnded records how a command ended. It may hear of one call twice: from the hook and,
@@ -135,13 +144,16 @@ func (s *State) filesTouched(sess *session, e core.Event) {
 		sess.touchedInTurn = map[string]bool{}
 	}
 	inThisTurn := !e.At.Before(sess.promptedAt.Add(-stampLag))
+	known := len(sess.touchedInTurn)
 	for _, path := range paths {
 		sess.touched[path] = e.At
 		if inThisTurn && len(sess.touchedInTurn) < maxTouched {
 			sess.touchedInTurn[path] = true
 		}
 	}
-	sess.Evidence.Files = max(sess.Evidence.Files, len(sess.touchedInTurn))
+	if len(sess.touchedInTurn) > known { // hearing of a file again must not undo a correction
+		sess.Evidence.Files = max(sess.Evidence.Files, len(sess.touchedInTurn))
+	}
 	for _, other := range s.sessions {
 		if other != sess && other.Live() && sess.Live() {
 			s.lookForClash(sess, other, paths, e.At)

@@ -52,6 +52,12 @@ func (s *State) updatePassively(sess *session, e core.Event) {
 		sess.Removed = e.Removed
 	case core.Restored:
 		sess.Evidence.EditedAt = e.At
+		sess.Evidence.Undone = e.Undone
+		if e.Undone.Whole && sess.HasResult() { // the user has dealt with the result by undoing it
+			sess.Dismissed = true
+		}
+	case core.TimelineRevised:
+		sess.correctFileCount(e.Counted)
 	case core.Warned:
 		s.warn(sess, e.Warning.Key, e.Warning, e.At)
 	default:

@@ -47,6 +47,10 @@ var keys = []key{
 	// project_folders lists the folders in which the launcher looks for repositories, with commas between them.
 	text("project_folders", func(s *core.Settings) *string { return &s.ProjectFolders }),
 
+	// editor is the command that opens a changed file, such as "code" or "myeditor --line {line} {file}". "" uses
+	// $VISUAL, $EDITOR or a known editor.
+	text("editor", func(s *core.Settings) *string { return &s.Editor }),
+
 	// note_window_title says whether files that you send to a session come with the title of the window that you
 	// came from.
 	flag("note_window_title", func(s *core.Settings) *bool { return &s.NoteWindowTitle }),

@@ -44,6 +44,9 @@ func HeaderOf(snapshot *core.Snapshot, s *core.Session, not core.DisabledReasons
 		status = append(status, evidence...)
 	case !s.Live():
 		status = append(status, present.Moment(s.HeardAt))
+	case isUndone(s):
+		evidence, _ := present.Evidence(s.Evidence)
+		status = append(status, evidence[0])
 	case s.Stopping && not.StopsAtNextTool:
 		status = append(status, translations.T("stop.halts"))
 	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
@@ -58,6 +61,8 @@ func mainVerb(s *core.Session, not core.DisabledReasons) (verb Verb, urgent bool
 	switch {
 	case hasFindings(s):
 		return SendFindings, true
+	case isUndone(s):
+		return Redo, false
 	case s.State == core.Failed && s.AtLimit && !isReview(s):
 		return HandOff, true
 	case s.Busy() && not.Stop == nil:
@@ -67,6 +72,8 @@ func mainVerb(s *core.Session, not core.DisabledReasons) (verb Verb, urgent bool
 	}
 	return "", false
 }
+
+func isUndone(s *core.Session) bool { return s.Evidence.Undone.Whole && s.Live() && !s.Busy() }
 
 func isReview(s *core.Session) bool { return s.Relation(core.Reviewing).Session != "" }
 
@@ -86,6 +93,7 @@ func SessionVerbs(s *core.Session, not core.DisabledReasons) (verbs []Verb) {
 	launched := s.Hosting.Terminal != ""
 	addIf(canResume(s, not), Resume)
 	addIf(s.HasTerminal() && !launched, Jump)
+	addIf(isUndone(s), Redo)
 	addIf(hasFindings(s), SendFindings)
 	addIf(!isReview(s), HandOff)
 	addIf(!isReview(s), Review)

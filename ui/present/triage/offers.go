@@ -29,6 +29,7 @@ const (
 // The verbs for one session.
 const (
 	Resume         Verb = "session.resume"
+	Redo           Verb = "review.redo"
 	Jump           Verb = "session.jump"
 	SendFindings   Verb = "review.sendBack"
 	HandOff        Verb = "handoff.button"

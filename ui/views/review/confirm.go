@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -11,12 +12,29 @@ import (
 	"skerry/ui/present"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
+	"skerry/ui/widgets/theme"
 )
 
 const mostPreview = 260
 
+// A restorer takes the user through a restore.
+type restorer struct {
+	env     widgets.Env
+	palette *theme.Palette
+	dialogs *widgets.Dialogs
+	// changed is called when the files or the turns may have changed.
+	changed func()
+	title   string // of the preview, in place of the usual one
+}
+
+// Redo offers to bring back the changes that the user has undone in a session.
+func Redo(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, session core.Session) {
+	r := &restorer{env: env, palette: p, dialogs: dialogs, changed: func() {}, title: translations.T("review.confirmRedo")}
+	r.confirm(core.Scope{Session: session.ID, Turn: session.Evidence.Undone.Restore}, "")
+}
+
 // confirm previews a restore of one file or, with no id, of all, as they stand at this moment.
-func (v *Pane) confirm(scope core.Scope, id string) {
+func (v *restorer) confirm(scope core.Scope, id string) {
 	widgets.Ask(v.env, core.ChangedFiles{Scope: scope}, func(set core.ChangeSet, err error) {
 		if err == nil && set.Obstacle != nil {
 			err = set.Obstacle
@@ -31,18 +49,18 @@ func (v *Pane) confirm(scope core.Scope, id string) {
 		}
 		isOther := func(f core.ChangedFile) bool { return id != "" && f.ID != id }
 		files := slices.DeleteFunc(slices.Clone(set.Files), isOther)
-		(&preview{Pane: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
+		(&preview{restorer: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
 	})
 }
 
 // offerToClose is for a turn that may only seem to go on. The preview follows once it is closed.
-func (v *Pane) offerToClose(scope core.Scope, id string) {
+func (v *restorer) offerToClose(scope core.Scope, id string) {
 	button := widgets.NewButton(v.palette, translations.T("review.closeTurn"), widgets.Ordinary, func() {
 		finish := v.dialogs.Finish(present.Problem)
 		v.env.Send(core.CloseTurn{Session: scope.Session}, func(err error) {
 			finish(err)
 			if err == nil {
-				v.Reload()
+				v.changed()
 				v.confirm(scope, id)
 			}
 		})
@@ -53,7 +71,7 @@ func (v *Pane) offerToClose(scope core.Scope, id string) {
 
 // A preview lists what a restore would do. A file with a doubt is left out until it is ticked.
 type preview struct {
-	*Pane
+	*restorer
 	scope  core.Scope
 	set    core.ChangeSet
 	files  []core.ChangedFile
@@ -91,7 +109,7 @@ func (c *preview) open() {
 	if notes := present.Notes(c.set); len(notes) > 0 {
 		content.Add(noteList(notes[:min(len(notes), 2)]))
 	}
-	c.dialogs.Open(title, content, nil, c.button.Tile)
+	c.dialogs.Open(cmp.Or(c.title, title), content, nil, c.button.Tile)
 	c.update()
 }
 
@@ -144,6 +162,6 @@ func (c *preview) send() {
 	c.env.Send(action, func(err error) {
 		finish(err)
 		c.update()
-		c.Reload()
+		c.changed()
 	})
 }

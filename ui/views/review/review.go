@@ -40,9 +40,7 @@ type Pane struct {
 	// Corner is a row at the pane's upper right, for the window's own buttons.
 	Corner *fyne.Container
 
-	env     widgets.Env
-	palette *theme.Palette
-	dialogs *widgets.Dialogs
+	restorer
 
 	ways                       *widgets.Choices
 	column, turnRow, fileRow   *fyne.Container
@@ -71,9 +69,6 @@ type Pane struct {
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 	v := &Pane{
 		Corner:   widgets.Row(0),
-		env:      env,
-		palette:  p,
-		dialogs:  dialogs,
 		list:     textview.New(p, side),
 		Diff:     textview.New(p, 10),
 		turnName: widgets.NewText("", widgets.Body, p.Text),
@@ -81,6 +76,7 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 		remarks:  widgets.Column(2),
 		gaps:     widgets.Column(0),
 	}
+	v.restorer = restorer{env: env, palette: p, dialogs: dialogs, changed: v.Reload}
 	v.ways = widgets.NewChoices(p, []widgets.Choice{
 		{
 			Value: wholeSession,

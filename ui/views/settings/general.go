@@ -17,6 +17,7 @@ func fillGeneral(f *form) {
 	f.choice("theme", func(s *core.Settings) any { return s.Theme }, named("system", "light", "dark")...)
 	f.choice("wait_seconds", func(s *core.Settings) any { return s.WaitSeconds }, seconds(15, 30, 60, 120, 300)...)
 	f.text("project_folders", "", func(s *core.Settings) string { return s.ProjectFolders })
+	f.text("editor", "", func(s *core.Settings) string { return s.Editor })
 	shortcuts := newShortcutsPanel(f.env, f.palette)
 	f.content.Add(shortcuts.content)
 	f.draws = append(f.draws, shortcuts.draw)

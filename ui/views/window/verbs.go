@@ -12,6 +12,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/present/triage"
+	"skerry/ui/views/review"
 	"skerry/ui/widgets"
 )
 
@@ -106,6 +107,8 @@ func (f *frame) perform(verb triage.Verb, s core.Session) {
 		f.env.Send(core.Stop{Session: s.ID}, f.report)
 	case triage.Resume:
 		f.once(s.ID, func(done func()) { f.resume(s.ID, done) })
+	case triage.Redo:
+		review.Redo(f.env, f.palette, f.dialogs, s)
 	case triage.Jump:
 		f.env.Jump(s.ID, f.report)
 	case triage.SendFindings:
@@ -136,12 +139,12 @@ func (f *frame) once(session string, work func(done func())) {
 	}
 }
 
-func (f *frame) sendFindings(review core.Session, done func()) {
-	f.env.Send(core.ReturnFindings{Review: review.ID}, func(err error) {
+func (f *frame) sendFindings(reviewer core.Session, done func()) {
+	f.env.Send(core.ReturnFindings{Review: reviewer.ID}, func(err error) {
 		done()
 		f.report(err)
 		if err == nil {
-			f.open(Place{Tab: Sessions, Session: review.Relation(core.Reviewing).Session})
+			f.open(Place{Tab: Sessions, Session: reviewer.Relation(core.Reviewing).Session})
 		}
 	})
 }
