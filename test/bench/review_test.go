@@ -129,13 +129,30 @@ func makeBigDiff(box *agenttest.Box, native string) {
 	agent.Finish("Done.")
 }
 
-func BenchmarkDiffOfTwentyThousandLines(b *testing.B) {
+// makeWideDiff is [makeBigDiff] with the 20,000 lines spread over 400 files.
+func makeWideDiff(box *agenttest.Box, native string) {
+	for file := range 400 {
+		var text strings.Builder
+		for n := range 50 { // every other line changes, which is 25 lines removed and 25 added
+			fmt.Fprintf(&text, "\tvalue%d := compute(\"text%d\", %d) // a remark\n", n, n%2, file)
+		}
+		box.Write(fmt.Sprintf("api/part%d/file%d.go", file%20, file), text.String())
+	}
+	box.Commit("api", ".gitignore", "*.log\n")
+	box.Actor("claude-code", native, "api").Turn("sed -i s/text1/changed/ part*/*.go")
+}
+
+func BenchmarkDiffOfTwentyThousandLines(b *testing.B) { measureDiff(b, makeBigDiff) }
+
+func BenchmarkDiffOfFourHundredFiles(b *testing.B) { measureDiff(b, makeWideDiff) }
+
+func measureDiff(b *testing.B, play func(box *agenttest.Box, native string)) {
 	c := agenttest.StartCore(b, agents.All{})
 	// The core has installed this test binary as the hook, so the real hook is put in its place.
 	hook := c.Path(".skerry/bin/skerry-hook")
 	agenttest.Must(b, os.Remove(hook))
 	agenttest.Must(b, os.Symlink(filepath.Join(agenttest.Bin(), "skerry-hook"), hook))
-	makeBigDiff(c.Box, "s")
+	play(c.Box, "s")
 	s := story.Start(b, c, c.Dial())
 	measureOpening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		pane := review.New(s.Env, theme.Dark, &widgets.Dialogs{})

@@ -28,6 +28,7 @@ type Line struct {
 	Number int32 // 0 for none
 	Kind   LineKind
 	Marks  []core.Span // the risky parts of Text
+	File   string      // for a line of a diff, the path that tells its language
 }
 
 // CallLines gives all of a call: its command, its changes, and the rest of its input.
@@ -81,7 +82,11 @@ func TextLines(text string, kind LineKind) []Line {
 
 // ChangeLines gives a file's name and its diff.
 func ChangeLines(change core.FileChange) []Line {
-	return append([]Line{{Text: FileHeading(change), Kind: HeadingLine}}, DiffLines(change.Diff)...)
+	diff := DiffLines(change.Diff)
+	for i := range diff {
+		diff[i].File = change.Path
+	}
+	return append([]Line{{Text: FileHeading(change), Kind: HeadingLine}}, diff...)
 }
 
 // DiffLines gives the lines of a diff. They are numbered as in the new file, in each hunk whose header has numbers.

@@ -1,18 +1,17 @@
-// Package review shows the files that a session has changed, and puts them back.
+// Package review shows the files that a session has changed, as a tree and one continuous diff, and puts them back.
 package review
 
 import (
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/changes"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
@@ -26,97 +25,57 @@ const (
 	lookEvery = 6 * time.Second
 )
 
-// The ways to look at changes.
-const (
-	wholeSession = "session"
-	byTurn       = "turn"
-	inGit        = "git"
-)
-
-// A Pane is the column of changed files, with the diff of one.
+// A Pane is a session's changed files and their diffs.
 type Pane struct {
 	Content *fyne.Container
-	Diff    *textview.View
+	// Diff shows all files' diffs or, side by side, their new halves.
+	Diff *textview.View
 	// Corner is a row at the pane's upper right, for the window's own buttons.
 	Corner *fyne.Container
 
 	restorer
+	column, body *fyne.Container
+	bar          *bar
+	notes        *notes
+	tree         *tree
+	diffs        *diffs
 
-	ways                       *widgets.Choices
-	column, turnRow, fileRow   *fyne.Container
-	listRoom, remarks, gaps    *fyne.Container
-	warnings                   *fyne.Container
-	finish                     widgets.Button
-	list                       *textview.View
-	turnName, fileName         *widgets.Text
-	undo, restore, back, forth widgets.Button
+	session core.Session
+	review  changes.Review
+	turn    int // the number of the turn shown, or 0
+	failure error
+	listed  []core.ChangedFile
+	current string // the id of the file that keys act on
 
-	session       core.Session
-	scope         core.Scope
-	set           core.ChangeSet
-	failure       error
-	selected      string
-	firstFollowed string // the file that has their heading above it
-	shown         core.Comparison
-	language      func() textview.Language
-	stale         bool
-	rest, idle    widgets.Alarm
-	sets          widgets.Fetch[core.ChangeSet]
-	diffs         widgets.Fetch[core.Comparison]
+	sideBySide *bool
+	rearranged func()
+
+	stale      bool
+	marking    int // how many marks are on their way to the core
+	rest, idle widgets.Alarm
+	sets       widgets.Fetch[core.ChangeSet]
 }
 
 // New makes a pane of no session.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
-	v := &Pane{
-		Corner:   widgets.Row(0),
-		list:     textview.New(p, side),
-		Diff:     textview.New(p, 10),
-		turnName: widgets.NewText("", widgets.Body, p.Text),
-		fileName: widgets.NewText("", widgets.Strong, p.Text),
-		remarks:  widgets.Column(2),
-		gaps:     widgets.Column(0),
-	}
+	v := &Pane{Corner: widgets.Row(0), sideBySide: new(bool), rearranged: func() {}}
 	v.restorer = restorer{env: env, palette: p, dialogs: dialogs, changed: v.Reload}
-	v.ways = widgets.NewChoices(p, []widgets.Choice{
-		{
-			Value: wholeSession,
-			Label: translations.T("review.session"),
-		},
-		{Value: byTurn, Label: translations.T("review.turn")},
-		{Value: inGit, Label: translations.T("review.git")},
-	}, v.chooseWay)
-	v.undo = widgets.NewButton(p, translations.T("review.undo"), widgets.Ordinary, func() { v.confirm(v.scope, "") })
-	v.restore = widgets.NewButton(p, translations.T("review.restore"), widgets.Ordinary, func() {
-		v.confirm(v.scope, v.selected)
-	})
-	v.finish = widgets.NewButton(p, translations.T("review.finish"), widgets.Ordinary, func() {
-		v.confirm(core.Scope{Session: v.session.ID, Rest: true}, "")
-	})
-	v.warnings = widgets.Column(0)
-	v.back = widgets.NewIconButton(p, translations.T("review.earlier"), widgets.Left, widgets.Quiet, func() {
-		v.turnTo(v.neighbour(-1))
-	})
-	v.forth = widgets.NewIconButton(p, translations.T("review.later"), widgets.Right, widgets.Quiet, func() {
-		v.turnTo(v.neighbour(1))
-	})
-	v.turnRow = widgets.Pad(0, 8, widgets.Row(4, v.back.Tile, widgets.Grow(v.turnName), v.forth.Tile))
-	v.fileRow = widgets.Pad(4, side, widgets.Column(4,
-		widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(8, widgets.Grow(v.fileName), v.restore.Tile)),
-		v.remarks,
-	))
-	v.listRoom = container.New(listLayout{v}, v.list)
-	ways := widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile, v.Corner)
-	v.column = widgets.Column(4,
-		widgets.Pad(8, 10, widgets.AtLeast(0, widgets.ButtonHeight, ways)),
-		v.turnRow,
-		v.warnings,
-		v.listRoom,
-		v.fileRow,
-		widgets.Grow(v.Diff),
-		v.gaps,
-	)
+	v.review.Way = changes.WholeSession
+	v.diffs = newDiffs(v)
+	v.Diff = v.diffs.view
+	v.bar = newBar(v)
+	v.notes = newNotes(v)
+	v.tree = newTree(v)
+	v.body = container.New(bodyLayout{v}, v.tree.content, v.diffs.content)
+	v.column = widgets.Column(0, v.bar.content, v.notes.warnings, widgets.Grow(v.body), v.notes.gaps)
 	v.Content = widgets.Panel(p.Panel, 0, widgets.Yielding(v.column))
 	return v
+}
+
+// Remember has the pane keep the choice of a diff side by side in this place, and call changed when the user makes it.
+func (v *Pane) Remember(sideBySide *bool, changed func()) {
+	v.sideBySide = sideBySide
+	v.rearranged = changed
 }
 
 // Follow shows a session's changes, and lists them again when they may have changed.
@@ -125,20 +84,24 @@ func (v *Pane) Follow(session core.Session) {
 	v.session = session
 	switch {
 	case session.ID != before.ID:
-		v.set = core.ChangeSet{}
-		v.look(core.Scope{Session: session.ID, Git: v.scope.Git})
+		v.review = changes.Review{Way: v.review.Way}
+		v.tree.reset()
+		v.chooseWay(v.review.Way)
 	case session.State != before.State || !v.rest.Pending() && session.Revision != before.Revision:
+		v.Reload()
+	case session.Evidence.Undone != before.Evidence.Undone:
 		v.Reload()
 	case session.Revision != before.Revision:
 		v.stale = true
 	}
 }
 
-// Commands gives what can be done with the changes, for the command palette.
-func (v *Pane) Commands() []widgets.Command { return nil }
-
-// Focus gives the list of files the keyboard.
-func (v *Pane) Focus() { widgets.Focus(v.list) }
+// Focus gives the diff the keyboard.
+func (v *Pane) Focus() {
+	if !theme.Touch { // on a phone, any focus brings up the keyboard
+		widgets.Focus(v.Diff)
+	}
+}
 
 // Leave stops all fetching, until the next [Pane.Follow].
 func (v *Pane) Leave() {
@@ -148,8 +111,17 @@ func (v *Pane) Leave() {
 	v.session.State = ""
 }
 
+func (v *Pane) following() bool { return v.session.State != "" }
+
+func (v *Pane) scope() core.Scope {
+	return core.Scope{Session: v.session.ID, Turn: v.turn, Git: v.review.Way == changes.InGit}
+}
+
 // Reload lists the files again.
 func (v *Pane) Reload() {
+	if !v.following() {
+		return
+	}
 	v.stale = false
 	v.rest.Set(v.env, restTime, func() {
 		if v.stale {
@@ -159,124 +131,148 @@ func (v *Pane) Reload() {
 		}
 	})
 	v.idle.Stop()
-	v.sets.Ask(v.env, core.ChangedFiles{Scope: v.scope}, func(set core.ChangeSet, err error) {
-		if err != nil {
-			set.Turns = v.set.Turns
-		}
-		if err == nil && !v.scope.Git && reflect.DeepEqual(set, v.set) && !v.session.Busy() {
-			return
-		}
-		v.set = set
-		v.failure = err
-		v.choose(v.selected)
-	})
+	v.sets.Ask(v.env, core.ChangedFiles{Scope: v.scope()}, v.loaded)
 }
 
-func (v *Pane) look(scope core.Scope) {
-	v.scope = scope
-	v.set = core.ChangeSet{Turns: v.set.Turns}
-	v.failure = nil
-	v.selected = ""
-	v.list.Open(textview.Lazy(nil))
-	v.Reload()
-	v.choose("")
+func (v *Pane) loaded(set core.ChangeSet, err error) {
+	if v.marking > 0 { // the list may not have those marks yet, and is asked for again after them
+		return
+	}
+	if err != nil {
+		set.Turns = v.review.Turns
+	}
+	v.diffs.tryAgain()
+	if err == nil && len(set.Files) > 0 && reflect.DeepEqual(set, v.review.ChangeSet) {
+		return
+	}
+	v.review.ChangeSet = set
+	v.failure = err
+	v.draw()
 }
 
-func (v *Pane) chooseWay(way string) {
-	scope := core.Scope{Session: v.session.ID, Git: way == inGit}
+// chooseWay shows the session's changes in a way. By turn, it starts at the latest turn.
+func (v *Pane) chooseWay(way changes.Way) {
 	turns := v.turns()
 	if len(turns) == 0 {
-		turns = v.set.Turns
+		turns = v.review.Turns
 	}
-	if way == byTurn && len(turns) > 0 {
-		scope.Turn = turns[len(turns)-1].Number
+	switch {
+	case way != changes.ByTurn:
+		v.look(way, 0)
+	case len(turns) > 0:
+		v.look(way, turns[len(turns)-1].Number)
+	default:
+		v.look(changes.WholeSession, 0)
 	}
-	v.look(scope)
+}
+
+func (v *Pane) look(way changes.Way, turn int) {
+	v.review.Way = way
+	v.review.ChangeSet = core.ChangeSet{Turns: v.review.Turns}
+	v.turn = turn
+	v.failure = nil
+	v.current = ""
+	v.diffs.reset()
+	v.Reload()
+	v.draw()
 }
 
 // turns gives those that there is something to say about.
 func (v *Pane) turns() []core.Turn {
-	return slices.DeleteFunc(slices.Clone(v.set.Turns), func(t core.Turn) bool {
-		return t.ChangedNothing() && t.Number != v.scope.Turn
+	return slices.DeleteFunc(slices.Clone(v.review.Turns), func(t core.Turn) bool {
+		return t.ChangedNothing() && t.Number != v.turn
 	})
 }
 
 // neighbour gives the turn that is a step away from the one shown, or the zero Turn.
 func (v *Pane) neighbour(step int) core.Turn {
 	turns := v.turns()
-	at := slices.IndexFunc(turns, func(t core.Turn) bool { return t.Number == v.scope.Turn })
+	at := slices.IndexFunc(turns, func(t core.Turn) bool { return t.Number == v.turn })
 	if at < 0 || at+step < 0 || at+step >= len(turns) {
 		return core.Turn{}
 	}
 	return turns[at+step]
 }
 
-func (v *Pane) turnTo(turn core.Turn) { v.look(core.Scope{Session: v.session.ID, Turn: turn.Number}) }
-
-func (v *Pane) file() (core.ChangedFile, bool) {
-	at := slices.IndexFunc(v.set.Files, func(f core.ChangedFile) bool { return f.ID == v.selected })
-	if at < 0 {
-		return core.ChangedFile{}, false
+func (v *Pane) stepTurn(step int) {
+	if turn := v.neighbour(step); turn.Number != 0 {
+		v.look(changes.ByTurn, turn.Number)
 	}
-	return v.set.Files[at], true
 }
 
-// choose shows a file's diff or, if it is not in the set, the first one's.
+// place gives the index of a file among those listed, or -1.
+func (v *Pane) place(id string) int {
+	return slices.IndexFunc(v.listed, func(f core.ChangedFile) bool { return f.ID == id })
+}
+
+// choose makes a file the one that keys act on.
 func (v *Pane) choose(id string) {
-	before := v.selected
-	v.selected = id
-	file, found := v.file()
-	if !found && len(v.set.Files) > 0 {
-		file = v.set.Files[0]
-		found = true
+	if id != v.current {
+		v.current = id
+		v.tree.showCurrent()
 	}
-	v.selected = file.ID
-	if v.selected != before || !found {
-		v.diffs.Stop()
-		v.shown = core.Comparison{}
-		v.Diff.Open(textview.Lazy(nil))
+}
+
+// goTo chooses a file, and brings its diff to the top.
+func (v *Pane) goTo(id string) {
+	v.choose(id)
+	v.diffs.scrollTo(id)
+}
+
+func (v *Pane) stepFile(step int) {
+	if at := v.place(v.current) + step; at >= 0 && at < len(v.listed) {
+		v.goTo(v.listed[at].ID)
 	}
-	if found && v.selected != before {
-		v.language = sync.OnceValue(func() textview.Language { return textview.LanguageOf(file.Path) })
-		go v.language() // while the diff is on its way
+}
+
+func (v *Pane) whyEmpty() string {
+	if v.failure != nil {
+		return present.Problem(v.failure)
 	}
-	v.draw()
-	if !found {
-		return
-	}
-	v.diffs.Ask(v.env, core.FileDiff{Scope: v.scope, File: file.ID}, func(comparison core.Comparison, err error) {
-		if err != nil {
-			comparison.Remarks = []*core.Message{core.MessageOf(err)}
-		}
-		if comparison.Diff != v.shown.Diff {
-			v.Diff.Update(textview.NewDiff(v.palette, v.language(), comparison.Diff, v.palette.Panel), 0)
-		}
-		v.shown = comparison
-		v.draw()
-	})
+	return v.review.WhyEmpty(&v.session)
 }
 
 func (v *Pane) draw() {
-	p := v.palette
-	way := wholeSession
-	if v.scope.Git {
-		way = inGit
-	} else if v.scope.Turn != 0 {
-		way = byTurn
+	v.listed = v.review.Listed()
+	if v.place(v.current) < 0 && len(v.listed) > 0 {
+		v.current = v.listed[0].ID
 	}
-	v.ways.Set(way)
-	widgets.ShowIf(way == byTurn, v.turnRow)
-	v.turnName.Set(present.Turn(v.neighbour(0)), p.Text)
-	v.back.Enable(v.neighbour(-1).Number != 0)
-	v.forth.Enable(v.neighbour(1).Number != 0)
-	restorable := !v.scope.Git && (v.set.Obstacle == nil || v.set.Obstacle.Is(core.ErrTurnOpen))
-	widgets.ShowIf(restorable && slices.ContainsFunc(v.set.Files, core.ChangedFile.Restorable), v.undo.Tile)
-	v.drawWarnings()
-	v.drawList()
-	file, found := v.file()
-	widgets.ShowIf(found, v.fileRow)
-	widgets.ShowIf(restorable && file.Restorable(), v.restore.Tile)
-	v.fileName.Set(present.PathTail(present.FileName(file)), p.Text)
-	v.drawNotes(file)
-	v.column.Refresh()
+	v.bar.draw()
+	v.notes.draw()
+	v.tree.draw()
+	v.diffs.draw()
+	widgets.Arrange(v.column)
+	widgets.Arrange(v.body)
+}
+
+// The measures of the tree.
+const (
+	treeBesideFrom = 760 // the pane's width from which the tree stands beside the diff
+	leastTreeWidth = 220
+	mostTreeWidth  = 340
+	treeWidthShare = 0.22
+	// Above the diff, the tree takes at most this share of the height.
+	treeHeightShare = 0.3
+)
+
+// bodyLayout puts the tree beside the diff where there is room, and otherwise above it.
+type bodyLayout struct{ pane *Pane }
+
+func (bodyLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (l bodyLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	v := l.pane
+	var corner fyne.Position // of the diff
+	switch {
+	case !v.tree.content.Visible():
+	case size.Width >= treeBesideFrom:
+		corner.X = float32(int(min(max(size.Width*treeWidthShare, leastTreeWidth), mostTreeWidth)))
+		widgets.Place(v.tree.content, fyne.Position{}, fyne.NewSize(corner.X, size.Height))
+	default:
+		corner.Y = v.tree.heightWithin(size.Height * treeHeightShare)
+		widgets.Place(v.tree.content, fyne.Position{}, fyne.NewSize(size.Width, corner.Y))
+	}
+	widgets.Place(v.diffs.content, corner, size.SubtractWidthHeight(corner.X, corner.Y))
+	v.bar.fit()
+	v.notes.fit(size.Width)
 }

@@ -42,6 +42,7 @@ type Layout struct {
 	ListFolded    bool    `json:"list_folded,omitempty"`
 	ChangesFolded bool    `json:"changes_folded,omitempty"`
 	Filled        Pane    `json:"filled,omitempty"`
+	SideBySide    bool    `json:"side_by_side,omitempty"` // for diffs, where there is room
 	sessionlist.Grouping
 }
 

@@ -38,6 +38,7 @@ func newSessionsPage(f *frame, layout *Layout, redraw, rearranged func()) *sessi
 	conversation := widgets.Stack(s.detail.content)
 	s.panes = container.New(split{s.conversationWidth}, conversation, s.changesPane, s.divider)
 	s.content = widgets.Stack(s.panes, widgets.Yielding(s.empty))
+	s.review.Remember(&layout.SideBySide, rearranged)
 	s.addButtons()
 	return s
 }

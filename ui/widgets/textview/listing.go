@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/ui/present"
+	"skerry/ui/present/changes"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -78,6 +79,10 @@ type listingSource struct {
 	lines   []present.Line
 
 	numberRight, signRight, indent float32
+
+	// diff colours the lines of the file that was drawn last. It starts at the index diffStart.
+	diff      *Diff
+	diffStart int
 }
 
 func newListingSource(p *theme.Palette, lines []present.Line) *listingSource {
@@ -108,6 +113,12 @@ func (s *listingSource) Lines(block int) []Line {
 	from := s.lines[block]
 	line := s.text(block)
 	line.Risks = from.Marks
+	if from.File != "" && from.Kind != present.AsideLine {
+		// The rows were counted for the plain line, so colours are used only if they leave its text as it is.
+		if coloured := (Line{Spans: s.coloured(block)}); coloured.text() == from.Text && from.Text != "" {
+			line.Spans = coloured.Spans
+		}
+	}
 	if from.Number > 0 {
 		line.addNumber(s.palette, int(from.Number), s.numberRight)
 	}
@@ -115,6 +126,24 @@ func (s *listingSource) Lines(block int) []Line {
 		line.markChanged(s.palette, from.Kind == present.AddedLine, s.palette.Panel, s.signRight)
 	}
 	return []Line{line}
+}
+
+// coloured gives a line of a file's diff in the colours of its language.
+func (s *listingSource) coloured(block int) []Span {
+	if s.diff == nil || block < s.diffStart || block >= s.diffStart+len(s.diff.spans) {
+		file := s.lines[block].File
+		start := block
+		for start > 0 && s.lines[start-1].File == file {
+			start--
+		}
+		end := block
+		for end < len(s.lines) && s.lines[end].File == file {
+			end++
+		}
+		s.diff = DrawDiff(s.palette, LanguageOf(file), changes.OfListing(s.lines[start:end]), s.palette.Panel, 0)
+		s.diffStart = start
+	}
+	return s.diff.spansOf(block - s.diffStart)
 }
 
 // text gives a line without its margin and marks, which is enough to wrap it.

@@ -163,6 +163,7 @@ func (p *pane) block(index int) *block {
 	key := p.source.Key(index)
 	if p.laidOut[key] == nil {
 		p.laidOut[key] = p.layOut(index)
+		p.levelWithTwin(index, p.laidOut[key])
 	}
 	return p.laidOut[key]
 }

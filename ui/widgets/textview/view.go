@@ -23,6 +23,10 @@ type View struct {
 	OnLink func(address string)
 	// OnHome is called when the user asks for the start of the text.
 	OnHome func()
+	// OnKey sees keys first, and reports whether it took one.
+	OnKey func(fyne.KeyName) bool
+	// OnMenu is called for a right click, with the nearest block and the pointer's position in the window.
+	OnMenu func(block int, at fyne.Position)
 }
 
 // New makes an empty view, with room at both sides of its text.
@@ -138,6 +142,9 @@ func (*View) TypedRune(rune) {}
 
 // TypedKey implements [fyne.Focusable].
 func (v *View) TypedKey(key *fyne.KeyEvent) {
+	if v.OnKey != nil && v.OnKey(key.Name) {
+		return
+	}
 	page := v.Size().Height - keyStep
 	switch key.Name {
 	case fyne.KeyUp:
