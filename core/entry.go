@@ -34,7 +34,9 @@ type Entry struct {
 	Warning   *Message      `json:"warning,omitempty"`
 	Took      time.Duration `json:"took,omitempty"`
 	Unsure    bool          `json:"unsure,omitempty"`
-	Relation  Relation      `json:"tie,omitzero"`
+	// Renames, for FilesChanged, is how many of the files are there twice, with an old name and a new one.
+	Renames  int      `json:"renames,omitempty"`
+	Relation Relation `json:"tie,omitzero"`
 
 	// Body is set only while the entry is on its way to the store.
 	Body *Body `json:"-"`
@@ -107,6 +109,7 @@ func (e Event) Entry() Entry {
 		}
 	case FilesChanged:
 		entry.Call.Files = e.Paths(maxEntryFiles)
+		entry.Renames = min(e.Renames, len(entry.Call.Files)/2)
 	case Asked:
 		entry.Cwd = e.Cwd
 		for _, question := range e.Questions {

@@ -111,6 +111,7 @@ type Event struct {
 
 	Added, Removed int         // for LinesCounted
 	Counted        TurnCount   // for TimelineRevised, after a turn's last checkpoint
+	Renames        int         // for FilesChanged: see [Entry.Renames]
 	Undone         Undo        // for Restored
 	Usage          Usage       // for UsageMeasured
 	Limits         []PlanLimit // for UsageMeasured

@@ -20,6 +20,21 @@ func (s *set) lastTurnCount() core.TurnCount {
 	return core.TurnCount{Began: last.At, Files: last.Files}
 }
 
+// countRenames counts the renames among some of a turn's files, which are given as the agent names them.
+func (t *turn) countRenames(own []string) int {
+	isOwn := map[string]bool{}
+	for _, name := range own {
+		isOwn[name] = true
+	}
+	var items []item
+	for path, c := range t.changes {
+		if isOwn[t.asAgentNames(path)] {
+			items = append(items, new(set).newItem(c.Change, nil))
+		}
+	}
+	return len(items) - len(pairRenames(items))
+}
+
 // undoneSoFar says how much of the agent's latest changes has been put back, after the restore with this number.
 // If that cannot be read, it says that nothing has.
 func (m *Manager) undoneSoFar(ctx context.Context, s *set, restore int) core.Undo {

@@ -189,9 +189,15 @@ func (p *project) end(session string, how ending) error {
 	if len(own) > 0 {
 		news.Kind = core.FilesChanged
 		news.Call.Files = own
+		news.Renames = t.countRenames(own)
 	}
 	p.manager.report(news)
 	return errors.Join(err, saveErr)
+}
+
+// asAgentNames returns a path as the agent would write it, which may be through a link.
+func (t *turn) asAgentNames(path string) string {
+	return files.Under(t.folder, files.NameIn(t.Root, path))
 }
 
 func (p *project) lastCheckpoint(t *turn, wentOn func() bool) error {
@@ -256,7 +262,7 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		if ownAt.IsZero() || c.Doubt == core.ChangedByGit {
 			continue
 		}
-		named := files.Under(t.folder, files.NameIn(t.Root, path))
+		named := t.asAgentNames(path)
 		if c.Before != c.After {
 			own = append(own, named)
 		}

@@ -21,7 +21,7 @@ func Entry(e core.Entry) string {
 	case core.TurnFailed:
 		return Join(t("entry.turn-failed"), Failure(e.Text))
 	case core.FilesChanged:
-		return t("evidence.files", "Count", len(e.Call.Files))
+		return t("evidence.files", "Count", len(e.Call.Files)-e.Renames)
 	case core.Asked:
 		return Join(Settlement(e.Settlement), e.Call.Target, e.Text)
 	default:

@@ -115,6 +115,7 @@ func countRun(run []Action) map[core.CallKind]int {
 		call := a.Entry.Call
 		if a.Entry.Kind == core.FilesChanged {
 			call.Kind = core.CallEdit
+			counts[call.Kind] -= a.Entry.Renames
 		}
 		switch call.Kind {
 		case core.CallRun, core.CallSearch, core.CallFetch:

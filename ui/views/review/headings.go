@@ -13,6 +13,7 @@ import (
 
 const (
 	headingGap = 4 // above each heading
+	thumbRoom  = 8 // beside it, for the scroll bar
 	// buttonsFrom is the width from which a heading has buttons for what is otherwise only in its menu.
 	buttonsFrom = 640
 )
@@ -59,7 +60,7 @@ func (h *headings) place() {
 		h.all = append(h.all, fresh)
 		h.content.Objects = append(h.content.Objects, fresh.content)
 	}
-	size := fyne.NewSize(h.diffs.content.Size().Width, headingHeight())
+	size := fyne.NewSize(h.diffs.content.Size().Width-thumbRoom, headingHeight())
 	for i, one := range h.all {
 		widgets.ShowIf(i < len(sections), one.content)
 		if i < len(sections) {
@@ -118,7 +119,7 @@ func newHeading(v *Pane) *heading {
 	}
 	h.row = widgets.Row(0, widgets.Grow(title), h.edit.Tile, h.restore.Tile, h.seen, h.more.Tile)
 	ground := canvas.NewRectangle(theme.Mix(p.Panel, p.Raised, 0.6))
-	h.content = widgets.Stack(ground, h.flag, widgets.Pad(0, 8, h.row))
+	h.content = widgets.Stack(ground, h.flag, widgets.Pad(0, 4, h.row))
 	return h
 }
 

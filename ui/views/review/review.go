@@ -142,12 +142,12 @@ func (v *Pane) loaded(set core.ChangeSet, err error) {
 		set.Turns = v.review.Turns
 	}
 	v.diffs.tryAgain()
-	if err == nil && len(set.Files) > 0 && reflect.DeepEqual(set, v.review.ChangeSet) {
-		return
-	}
+	same := reflect.DeepEqual(set, v.review.ChangeSet)
 	v.review.ChangeSet = set
 	v.failure = err
-	v.draw()
+	if !same || len(v.listed) == 0 && v.whyEmpty() != v.diffs.reason {
+		v.draw()
+	}
 }
 
 // chooseWay shows the session's changes in a way. By turn, it starts at the latest turn.
