@@ -22,7 +22,6 @@ type BranchList struct {
 // A Checkout is a repository's main folder, or one of its worktrees.
 type Checkout struct {
 	Folder string `json:"folder"`
-	Short  string `json:"short"`            // as in [Project]
 	Branch string `json:"branch,omitempty"` // empty when HEAD is detached
 }
 

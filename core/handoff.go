@@ -128,7 +128,6 @@ func (Projects) QueryName() string { return "projects" }
 // A Project is a repository with all of its worktrees, or a folder that is in no repository.
 type Project struct {
 	Folder string    `json:"folder"`
-	Short  string    `json:"short"` // the folder as it is shown, with ~ for the home folder
 	Name   string    `json:"name"`
 	At     time.Time `json:"at"` // when it was last worked in
 }

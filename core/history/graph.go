@@ -11,7 +11,6 @@ import (
 	"skerry/core/git"
 	"skerry/core/store"
 	"skerry/platform/files"
-	"skerry/platform/shell"
 )
 
 const (
@@ -44,20 +43,9 @@ func (g graph) projects(ctx context.Context, _ core.Projects) (projects []core.P
 		}
 		seen[c.Repository] = true
 		name := git.ProjectName(c.Repository)
-		projects = append(
-			projects,
-			core.Project{Folder: c.Repository, Short: g.short(c.Repository), Name: name, At: c.HeardAt},
-		)
+		projects = append(projects, core.Project{Folder: c.Repository, Name: name, At: c.HeardAt})
 	}
 	return projects, err
-}
-
-func (g graph) short(folder string) string {
-	home := files.Resolve(g.host.UserHome)
-	if folder == home {
-		return "~"
-	}
-	return shell.FromHome(folder, home)
 }
 
 func (g graph) branches(ctx context.Context, q core.Branches) (list core.BranchList, err error) {
@@ -68,9 +56,6 @@ func (g graph) branches(ctx context.Context, q core.Branches) (list core.BranchL
 	}
 	if err != nil {
 		return list, err
-	}
-	for i, checkout := range list.Checkouts {
-		list.Checkouts[i].Short = g.short(checkout.Folder)
 	}
 	list.Branches, err = tree.RecentBranches(ctx, maxBranches)
 	return list, err

@@ -167,7 +167,7 @@ func (a Action) Line(running, replyShown bool) (text, decision string) {
 	case a.IsQuestion():
 		return Join(a.Request.Text), decision
 	case a.IsWritten():
-		return Join(decision, a.title()), ""
+		return a.title(), decision
 	case running:
 		return Step(core.Step{Kind: e.Call.Kind, Target: e.Call.Target}), decision
 	case a.Request != nil && (a.Result == nil || a.refused()):
@@ -183,7 +183,7 @@ func (a Action) title() string {
 	if a.Entry.Call.Kind == core.CallPlan || a.Settlement().Verdict == core.Allowed {
 		return t("timeline.plan", "Title", title)
 	}
-	return title
+	return SafeLine(title)
 }
 
 // reason gives the words with which a person refused the action.

@@ -131,3 +131,12 @@ func DayName(at, now time.Time) string {
 	}
 	return translations.Date("format.date", at.Local())
 }
+
+// PastResult gives the line on how a session that has ended came out. The session no longer says whether its last turn
+// failed, so only what is plainly an error's code is put in words.
+func PastResult(s *core.Session) string {
+	if strings.Contains(s.Result, "_") {
+		return Failure(s.Result)
+	}
+	return SafeLine(s.Result)
+}

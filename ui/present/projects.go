@@ -61,6 +61,8 @@ func DayOutcome(s core.DaySession) string {
 		return t("day.unfinished")
 	case core.Idle:
 		return t("entry.interrupted")
+	case core.Failed:
+		return Join(t("state.failed"), Failure(s.Result))
 	case core.Waiting:
 		return t("state.needsYou")
 	default:

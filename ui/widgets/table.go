@@ -33,6 +33,8 @@ type Cell struct {
 	Ink     color.NRGBA
 	Mark    Shape
 	MarkInk color.NRGBA
+	// Path says that the text loses its start where it does not fit.
+	Path bool
 }
 
 // A TableRow is one row of a [Table].
@@ -127,7 +129,14 @@ func (t *Table) pressable(key RowKey, content fyne.CanvasObject, draw func([]Cel
 	tile := NewTile(t.palette, content, func() { row().Open() })
 	tile.Select(false)
 	tile.OnFocused = func() { t.list.Reveal(key) }
-	tile.OnKey = func(name fyne.KeyName) bool { return t.key(t.places[key], tile, name) }
+	tile.OnKey = func(name fyne.KeyName) bool {
+		at, listed := t.places[key]
+		if !listed { // the row has gone while it had the keyboard
+			t.Focus()
+			return name != fyne.KeyEscape
+		}
+		return t.key(at, tile, name)
+	}
 	if row().Menu != nil {
 		tile.OnMenu = func(at fyne.Position) { row().Menu(Area{At: at}) }
 	}
@@ -205,6 +214,9 @@ func newCells(row TableRow) (fyne.CanvasObject, func([]Cell)) {
 	for i, cell := range row.Cells() {
 		marks = append(marks, NewIcon(Speck, cell.MarkInk))
 		texts = append(texts, NewText("", cell.Face, cell.Ink))
+		if cell.Path {
+			texts[i].KeepEnd()
+		}
 		if row.Columns[i].Right {
 			line.Objects = append(line.Objects, Row(0, Space(), marks[i], texts[i]))
 		} else {

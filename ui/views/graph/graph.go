@@ -83,7 +83,8 @@ func New(host Host) *Page {
 	p := host.Palette
 	page := &Page{
 		host: host, palette: p, chart: widgets.Stack(), bare: widgets.Stack(), overview: widgets.NewTable(p, margin),
-		heading: widgets.NewText("", widgets.Heading, p.Text), list: textview.New(p, margin),
+		snapshot: &core.Snapshot{},
+		heading:  widgets.NewText("", widgets.Heading, p.Text), list: textview.New(p, margin),
 	}
 	page.list.Follows = true
 	page.side = widgets.NewList(2, 8, page.buildRow)
@@ -202,13 +203,18 @@ func (page *Page) buildRow(key widgets.RowKey) widgets.ListRow {
 	p := page.palette
 	project := page.projects[key.ID]
 	name := widgets.NewText(present.Join(project.Name), widgets.Body, p.Text)
-	folder := widgets.NewText(present.SafeLine(present.PathTail(project.Short)), widgets.Detail, p.Dim)
+	folder := widgets.NewText("", widgets.Detail, p.Dim).KeepEnd()
 	tile := widgets.NewTile(p, widgets.Pad(6, 12, widgets.Column(2, name, folder)), func() { page.choose(project) })
 	tile.Name = project.Name
-	tile.Tip = present.SafeLine(project.Short)
 	tile.OnFocused = func() { page.side.Reveal(key) }
-	return widgets.ListRow{Object: tile, Update: func() { tile.Select(project.Folder == page.chosen.Folder) }}
+	return widgets.ListRow{Object: tile, Update: func() {
+		tile.Tip = page.path(project.Folder)
+		folder.Set(tile.Tip, p.Dim)
+		tile.Select(project.Folder == page.chosen.Folder)
+	}}
 }
+
+func (page *Page) path(folder string) string { return present.Path(folder, page.snapshot.UserHome) }
 
 func (page *Page) turnTo(befores []int64) {
 	page.befores = befores

@@ -16,7 +16,7 @@ var (
 	// These are a checkout's branch, its folder and its use.
 	checkoutColumns = []widgets.TableColumn{{Share: 3}, {Share: 4}, {Share: 3, Right: true}}
 	// These are a branch's name, and its latest commit's subject and time.
-	branchColumns = []widgets.TableColumn{{Share: 3}, {Share: 5}, {Width: 76, Right: true}}
+	branchColumns = []widgets.TableColumn{{Share: 3}, {Share: 5}, {Share: 2, Right: true}}
 )
 
 // Render draws the project's live sessions as a snapshot has them.
@@ -36,7 +36,7 @@ func (page *Page) loadBranches() {
 }
 
 func (page *Page) drawOverview() {
-	if page.snapshot == nil || page.chosen.Folder == "" {
+	if page.chosen.Folder == "" {
 		return
 	}
 	live := present.LiveIn(page.snapshot, page.chosen, page.branches.Checkouts)
@@ -99,7 +99,7 @@ func (page *Page) checkoutRow(checkout core.Checkout, live []*core.Session) widg
 	cells := func() []widgets.Cell {
 		return []widgets.Cell{
 			{Text: present.CheckoutBranch(checkout), Face: widgets.Body, Ink: p.Text, Mark: widgets.Folder, MarkInk: p.Dim},
-			{Text: present.SafeLine(present.PathTail(checkout.Short)), Face: widgets.Detail, Ink: p.Dim},
+			{Text: page.path(checkout.Folder), Face: widgets.Detail, Ink: p.Dim, Path: true},
 			{Text: present.CheckoutUse(checkout, page.chosen, live), Face: widgets.Detail, Ink: p.Dim},
 		}
 	}
@@ -108,7 +108,7 @@ func (page *Page) checkoutRow(checkout core.Checkout, live []*core.Session) widg
 		ID:      checkout.Folder,
 		Columns: checkoutColumns,
 		Cells:   cells,
-		Name:    checkout.Short,
+		Name:    page.path(checkout.Folder),
 		Open:    launch,
 	}
 }

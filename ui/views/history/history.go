@@ -50,6 +50,7 @@ type Page struct {
 	snapshot *core.Snapshot
 	wanted   int
 	seen     core.PastVersion
+	day      int // of the year, since the headings and the periods change at midnight
 	fetch    widgets.Fetch[[]core.Session]
 	offers   widgets.Fetch[core.DisabledReasons]
 }
@@ -79,8 +80,10 @@ func New(host Host) *Page {
 // Render fetches the sessions again if they may have changed.
 func (h *Page) Render(snapshot *core.Snapshot) {
 	h.snapshot = snapshot
-	if version := snapshot.PastVersion(); version != h.seen {
+	day := h.host.Now().YearDay()
+	if version := snapshot.PastVersion(); version != h.seen || day != h.day {
 		h.seen = version
+		h.day = day
 		h.load()
 		h.filters.load(snapshot.Machines)
 	}
@@ -160,7 +163,7 @@ func (h *Page) row(s *core.Session) widgets.TableRow {
 		return []widgets.Cell{
 			{Text: present.Clock(s.HeardAt), Face: widgets.Detail, Ink: p.Dim},
 			title,
-			{Text: present.SafeLine(s.Result), Face: widgets.Body, Ink: p.Dim},
+			{Text: present.PastResult(s), Face: widgets.Body, Ink: p.Dim},
 			{Text: present.Place(s), Face: widgets.Detail, Ink: p.Dim},
 			{Text: present.SafeLine(s.Badge), Face: widgets.Caption, Ink: p.Faint},
 		}

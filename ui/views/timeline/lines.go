@@ -223,6 +223,9 @@ func (v *View) summary(k key) textview.Line {
 	if e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
 		line.Indent += indent
 	}
+	if k.IsWritten() {
+		line.Spans[0].Ink = v.palette.Text
+	}
 	if k.inRun {
 		line.Indent += indent
 	}

@@ -2,6 +2,7 @@ package today
 
 import (
 	"image/color"
+	"math"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -40,7 +41,7 @@ func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
 		}
 		up.shares = append(up.shares, max(float64(hour.Steps)/max(mostSteps, 1), 0.01))
 		steps = append(steps, &canvas.Rectangle{FillColor: ink, CornerRadius: 2})
-		down.shares = append(down.shares, hour.Waited/max(mostWaited, 1))
+		down.shares = append(down.shares, math.Floor(hour.Waited)/max(mostWaited, 1))
 		waits = append(waits, &canvas.Rectangle{FillColor: p.Amber, CornerRadius: 2})
 		if i%labelEvery == 0 {
 			labels.Add(widgets.NewText(present.Clock(r.From.Add(time.Duration(i)*time.Hour)), widgets.Detail, p.Dim))

@@ -17,7 +17,7 @@ var (
 	}
 	// These are a time, a project, what was asked and what came of it.
 	eventColumns = []widgets.TableColumn{{Width: 56}, {Share: 1}, {Share: 3}, {Share: 3}}
-	fileColumns  = []widgets.TableColumn{{Share: 1}, {Share: 4}}
+	fileColumns  = []widgets.TableColumn{{Width: 56}, {Share: 1}, {Share: 6}}
 )
 
 // projectRows gives the table of projects, each with its sessions.
@@ -117,11 +117,13 @@ func (page *Page) listRows(r *core.DayReport) (rows []widgets.TableRow) {
 	}
 	for i, e := range r.Approvals {
 		outcome := func() string { return present.Join(present.Settlement(e.Settlement), present.Provenance(e.Settlement)) }
-		add("day.approvals", i, event(e, page.plain(present.Asked(e), widgets.Code), outcome))
+		add("day.approvals", i, event(e, page.plain(present.Asked(e), widgets.Body), outcome))
 	}
 	for i, file := range r.Files {
 		cells := func() []widgets.Cell {
-			return []widgets.Cell{project(file.Session), page.plain(present.PathTail(present.DayFile(r, file)), widgets.Code)}
+			path := page.plain(present.DayFile(r, file), widgets.Code)
+			path.Path = true
+			return []widgets.Cell{page.dim(""), project(file.Session), path}
 		}
 		add("day.files", i, widgets.TableRow{Columns: fileColumns, Cells: cells, Open: func() { page.open(file.Session, 0) }})
 	}

@@ -2,6 +2,7 @@ package window_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +63,7 @@ func TestAnswersAreInWordsAndAnApprovedPlanOpensAsADocument(t *testing.T) {
 		return core.Answer{Request: request, Answers: []string{"Blue", "Large"}}
 	})
 	useTool(s, "ExitPlanMode", fields{"plan": "# Paint it\n\n- [ ] Buy **brushes**"}, allowIt)
-	s.Shows("Which colour?", "Blue\n", "Which size?", "Large\n", "Allowed · Plan: Paint it")
+	s.Shows("Which colour?", "Blue\n", "Which size?", "Large\n", "Plan: Paint it", "Allowed")
 	s.Lacks("AskUserQuestion")
 	s.TapText("Plan: Paint it")
 	s.Shows("\nbrushes\n")
@@ -78,7 +79,11 @@ func TestASearchResultInAFoldedRunIsOpenedAndMarked(t *testing.T) {
 	s.Tell("codex", "web", "UserPromptSubmit", fields{"prompt": "Other work"})
 	submit(s.Field("Search everything"), "SARDINES")
 	s.Pass(time.Second)
-	s.Shows("Ran ls", "\nFeed the birds\n")
+	s.Shows("Ran ls")
+	isTitle := func(text *widgets.Text) bool { return text.String() == "Feed the birds" }
+	if !slices.ContainsFunc(story.All[*widgets.Text](s), isTitle) {
+		t.Error("the header has no title")
+	}
 	tone := theme.Mix(theme.Dark.Background, theme.Dark.Amber, 0.4)
 	s.Until("the word is marked", func() bool {
 		for _, mark := range story.All[*canvas.Rectangle](s) {
@@ -132,7 +137,7 @@ func TestHistoryIsFilteredOverAllOfItAndWorksFromTheKeyboard(t *testing.T) {
 		pinned := agenttest.Query(c, core.PinnedHistory{})
 		return len(pinned) == 1 && pinned[0].Title == "Past session 2"
 	})
-	s.Press(fyne.KeyEnd, fyne.KeyReturn)
+	s.Press(fyne.KeyEnd, fyne.KeyReturn) // which shows more
 	s.Press(fyne.KeyA)
 	s.Shows("Rename")
 	s.Press(fyne.KeyEscape, fyne.KeyHome, fyne.KeyReturn)
@@ -192,5 +197,22 @@ func TestAProjectShowsItsSessionsWorktreesAndBranchesAndStartsATask(t *testing.T
 				t.Errorf("%q sticks out of %s", tile.Name, tab)
 			}
 		}
+	}
+}
+
+func TestASessionIsResumedFromItsMenuInHistory(t *testing.T) {
+	box := agenttest.NewBox(t)
+	box.Script("claude", `printf '%s|' "$@" > "$HOME/args"; sleep 600`)
+	box.Commit("api")
+	c := box.StartCore(agents.All{})
+	agent := c.Actor("claude-code", "old", "api")
+	agent.Prompt("Old work")
+	agent.Send("SessionEnd")
+	s, view := openOn(t, c, window.History)
+	s.Button("Old work").OnMenu(fyne.NewPos(400, 100))
+	s.Tap("Resume")
+	s.Until("it is resumed", func() bool { return s.Has("args") && strings.Contains(s.Read("args"), "old") })
+	if place := view.Place(); place.Tab != window.Sessions || place.Session != c.Session("old").ID {
+		t.Errorf("the window is at %+v", place)
 	}
 }

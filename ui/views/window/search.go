@@ -112,12 +112,14 @@ func (s *search) pick(hit core.SearchHit) {
 
 func (s *search) lines(hit core.SearchHit) []textview.Line {
 	p := s.palette
-	where := textview.Text(present.Join(hit.Chip, hit.Project, present.TitleOrUntitled(hit.Title)), widgets.Detail, p.Dim)
-	where.Gap = 8
+	title := textview.Text(present.TitleOrUntitled(hit.Title), widgets.Body, p.Text)
+	title.Gap = 12
+	title.OneRow = true
+	where := textview.Text(present.Join(hit.Chip, hit.Project), widgets.Detail, p.Dim)
 	where.OneRow = true
 	where.Trail = present.When(hit.At, s.env.Now())
 	found := textview.Line{Spans: s.highlighted(present.Join(core.Clip(hit.Excerpt, 100)))}
-	lines := []textview.Line{where, found}
+	lines := []textview.Line{title, where, found}
 	for i := range lines {
 		lines[i].Tap = func() { s.pick(hit) }
 		if hit.Seq == s.picked {
