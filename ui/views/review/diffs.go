@@ -109,7 +109,6 @@ func (d *diffs) draw() {
 		d.document.sections = append(d.document.sections, d.sectionOf(f))
 	}
 	d.document.number()
-	d.placeViews()
 	switch {
 	case len(v.listed) == 0:
 		d.showReason()
@@ -122,6 +121,7 @@ func (d *diffs) draw() {
 	default:
 		d.show(topSection.start + row - top)
 	}
+	d.placeViews() // not sooner, since a view would lay out the old document, whose sections have changed
 	d.moved()
 }
 

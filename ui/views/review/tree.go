@@ -117,12 +117,12 @@ func (t *tree) heightWithin(most float32) float32 {
 
 func (t *tree) draw() {
 	v := t.pane
+	t.nodes = changes.Tree(v.listed, t.folded)
+	t.redraw()
 	widgets.ShowIf(t.isOfUse() && !t.hidden, t.content)
 	t.progress.Set(v.review.Progress(), v.palette.Dim)
 	widgets.ShowIf(t.progress.String() != "", t.progress)
 	widgets.Arrange(t.filterRow)
-	t.nodes = changes.Tree(v.listed, t.folded)
-	t.redraw()
 }
 
 func (t *tree) redraw() {

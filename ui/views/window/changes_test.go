@@ -105,6 +105,10 @@ func TestContextOpensAndTheDiffSideBySideStaysLevelAndIsRemembered(t *testing.T)
 	if len(places) != 2 || places[0] != places[1] || !host.Layout.SideBySide {
 		t.Errorf("the line after the change is at %v, and the layout is %+v", places, host.Layout)
 	}
+	s.Window.Resize(fyne.NewSize(600, 560))
+	if count := strings.Count(s.Text(), "a_3_"); count != 1 {
+		t.Errorf("with no room for two halves, a line is shown %d times", count)
+	}
 	s.Press(fyne.KeyW)
 	s.Lacks("a_12_")
 }
