@@ -2,6 +2,7 @@ package textview
 
 import (
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -113,7 +114,8 @@ func (s *listingSource) Lines(block int) []Line {
 	from := s.lines[block]
 	line := s.text(block)
 	line.Risks = from.Marks
-	if from.File != "" && from.Kind != present.AsideLine {
+	spellsOut := strings.Contains(from.Text, "‹U+") // colours would make a hidden character's name look like source
+	if from.File != "" && from.Kind != present.AsideLine && !spellsOut {
 		// The rows were counted for the plain line, so colours are used only if they leave its text as it is.
 		if coloured := (Line{Spans: s.coloured(block)}); coloured.text() == from.Text && from.Text != "" {
 			line.Spans = coloured.Spans
