@@ -65,7 +65,8 @@ func TestTheTreeJoinsLoneFoldersFoldsAndFilters(t *testing.T) {
 	}
 	review.Files[6].Doubt = core.ChangedByGit
 	for _, c := range []struct{ filter, folded, want string }{
-		{"", "", "/tmp/|.z|a/b/|.c/|..x.go|..x_test.go|.y.go|README.md|a.go|Came with a pull, a switch or a rebase|.pulled.go"},
+		{"", "", "/tmp/|.z|a/b/|.c/|..x.go|..x_test.go|.y.go|README.md|a.go|" +
+			"Came with a pull, a switch or a rebase|.pulled.go"},
 		{"A/B", "a/b/c/", "a/b/|.c/|.y.go"},
 		{"*.go !_test c/", "", "a/b/c/|.x.go"},
 		{"nothing", "", ""},
