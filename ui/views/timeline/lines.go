@@ -21,7 +21,7 @@ const (
 	liveOutput = 8
 )
 
-// key is all that a block's lines depend on. The entries count by their addresses, which change with each fetch.
+// key is all that a block's lines depend on.
 type key struct {
 	present.Action
 	opened       *details
@@ -46,16 +46,34 @@ func (v *View) Key(i int) any {
 		return v.session.Streaming
 	}
 	k := v.keyOf(i)
-	if e := k.Entry; present.IsMessage(*e) { // these take long to lay out, and are seldom changed by a fetch
-		return messageKey{seq: e.Seq, text: e.Text, opened: k.opened}
+	if k.run > 0 { // one short line, which any of its actions may change
+		return k
 	}
-	return k
+	lasting := lastingKey{
+		key:     k,
+		seq:     k.Entry.Seq,
+		kind:    k.Entry.Kind,
+		text:    k.Entry.Text,
+		outcome: k.Settlement().Outcome,
+	}
+	lasting.Action = present.Action{}
+	if k.Result != nil {
+		lasting.kind = k.Result.Kind
+		lasting.output = k.Result.Text
+		lasting.ended = true
+	}
+	return lasting
 }
 
-type messageKey struct {
-	seq    int64
-	text   string
-	opened *details
+// A lastingKey has values in place of the entries' addresses, which change with each fetch. So a long reply or an
+// opened diff is not laid out again while its session works.
+type lastingKey struct {
+	key
+	seq          int64
+	kind         core.EventKind
+	text, output string
+	outcome      core.Outcome
+	ended        bool
 }
 
 func (v *View) keyOf(i int) key {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"skerry/ui/present"
@@ -18,6 +20,15 @@ func FuzzMarkdownAndDiffs(f *testing.F) {
 	f.Add("@@ -1,2 +3 @@ a\n b\n-c d\r\n+c é\n\\ No newline\n")
 	test.NewTempApp(f) // which measures text
 	f.Fuzz(func(t *testing.T, text string) {
+		for _, width := range []float32{30, 300} {
+			view := textview.New(theme.Dark, 0)
+			view.MarkWords(text[:min(len(text), 3)])
+			view.Resize(fyne.NewSize(width, 300))
+			view.Open(
+				textview.Lazy([]func() []textview.Line{func() []textview.Line { return textview.Markdown(theme.Dark, text) }}),
+			)
+			view.MouseMoved(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(width/2, 40)}})
+		}
 		var shown strings.Builder
 		diff := textview.NewDiff(theme.Dark, textview.LanguageNamed("go"), text, color.NRGBA{})
 		for _, line := range slices.Concat(textview.Markdown(theme.Dark, text), diff.All()) {
