@@ -24,7 +24,8 @@ var (
 func (page *Page) projectRows(r *core.DayReport) []widgets.TableRow {
 	p := page.palette
 	var names []widgets.Cell
-	for _, key := range []string{"facet.project", "day.outcome", "day.stepsColumn", "day.filesColumn", "day.waitedColumn"} {
+	keys := []string{"facet.project", "day.outcome", "day.stepsColumn", "day.filesColumn", "day.waitedColumn"}
+	for _, key := range keys {
 		names = append(names, widgets.Cell{Text: translations.T(key), Face: widgets.Caption, Ink: p.Dim})
 	}
 	rows := []widgets.TableRow{

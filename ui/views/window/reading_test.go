@@ -188,12 +188,13 @@ func TestAProjectShowsItsSessionsWorktreesAndBranchesAndStartsATask(t *testing.T
 		t.Errorf("the launcher was opened on %q", launched)
 	}
 
-	s.Window.Resize(fyne.NewSize(800, 560))
+	const width = 970 // which leaves a page 670 beside the list
+	s.Window.Resize(fyne.NewSize(width, 560))
 	for _, tab := range []window.Tab{window.Projects, window.Today, window.History} {
 		view.Open(window.Place{Tab: tab})
 		s.Pass(time.Second)
 		for _, tile := range story.All[*widgets.Tile](s) {
-			if area := widgets.AreaOf(tile); area.At.X+area.Size.Width > 800 {
+			if area := widgets.AreaOf(tile); area.At.X+area.Size.Width > width {
 				t.Errorf("%q sticks out of %s", tile.Name, tab)
 			}
 		}
