@@ -15,6 +15,7 @@ type Client interface {
 	Send(ctx context.Context, command Command) error
 	Asker
 	// Open shows the terminal of a session that Skerry started, at this size, until the stream is closed.
+	// Given a name from [ShellOf], it shows that shell instead, and starts it if need be.
 	Open(ctx context.Context, session string, size Size) (Stream, error)
 }
 

@@ -66,6 +66,8 @@ const (
 	ReviewAsked  EventKind = "review-asked"  // another session reviews this one's work
 	Reviewing    EventKind = "reviewing"     // this session reviews another's work
 	FindingsSent EventKind = "findings-sent" // a review's findings went to the session that it is about
+	ForkedTo     EventKind = "forked-to"     // another session goes on with a copy of this one's conversation
+	ForkedFrom   EventKind = "forked-from"   // this session began as a copy of another's conversation
 	Briefed      EventKind = "briefed"       // this session was told of another agent's recent work
 )
 

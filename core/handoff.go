@@ -54,6 +54,9 @@ func (s *Session) Relation(kind EventKind) Relation {
 	return Relation{}
 }
 
+// IsReview reports whether the session reviews another's work, and so must stay read-only.
+func (s *Session) IsReview() bool { return s.Mode == ReviewMode || s.Relation(Reviewing).Session != "" }
+
 // Brief asks for the text that another agent would be given about a session, to take it over or to review it.
 type Brief struct {
 	forDevices
@@ -75,7 +78,7 @@ type Briefing struct {
 	Limit int    `json:"limit"` // the longest that Text may be, in bytes
 }
 
-// HandOff starts another agent on a session's work, in the session's folder.
+// HandOff starts a new session, of any agent, on a session's work, in the session's folder.
 type HandOff struct {
 	forDevices
 	Ticket  string `json:"ticket"` // any new id, with which [Launched] finds the new session
@@ -84,6 +87,11 @@ type HandOff struct {
 	Review  bool   `json:"review,omitempty"` // the agent reviews the work instead of continuing it
 	// Text is the brief, if the user has seen it.
 	Text string `json:"text,omitempty"`
+	// Instruction is what the user tells the new agent. Unlike the brief, it is not marked as untrusted.
+	Instruction string `json:"instruction,omitempty"`
+	// Model and Mode are as in [LaunchChoices]. A review has a mode of its own.
+	Model string `json:"model,omitempty"`
+	Mode  string `json:"mode,omitempty"`
 	// Stop ends the session's turn first.
 	Stop bool `json:"stop,omitempty"`
 }

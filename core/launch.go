@@ -2,6 +2,7 @@ package core
 
 import (
 	"io"
+	"slices"
 	"time"
 )
 
@@ -38,6 +39,7 @@ type LaunchOption struct {
 	Program    string        `json:"program,omitempty"`    // empty if it is not installed
 	Modes      []string      `json:"modes,omitempty"`      // the permission modes to choose from
 	Model      bool          `json:"model,omitempty"`      // the user can name a model
+	Models     []string      `json:"models,omitempty"`     // some of the models that the user can name
 	Structured bool          `json:"structured,omitempty"` // the agent can run as a server that Skerry drives
 	Reviews    bool          `json:"reviews,omitempty"`    // the agent has [ReviewMode]
 	Remote     bool          `json:"remote,omitempty"`     // the agent has a remote control of its own
@@ -137,15 +139,22 @@ type LaunchOptions struct {
 // QueryName implements [Query].
 func (LaunchOptions) QueryName() string { return "launchable" }
 
-// A LaunchMenu lists the agents and the projects, each most recently used first.
+// A LaunchMenu lists the agents, always in the same order, and the projects, most recently used first.
 type LaunchMenu struct {
-	Agents   []LaunchOption `json:"agents"`
-	Projects []string       `json:"projects"`
-	Home     string         `json:"home"` // the user's home folder
+	Agents    []LaunchOption    `json:"agents"`
+	Projects  []string          `json:"projects"`
+	LastAgent string            `json:"last_agent,omitempty"` // the name of the agent that the launcher last started
+	Branches  map[string]string `json:"branches,omitempty"`   // by project
+	Home      string            `json:"home"`                 // the user's home folder
 	// Machine is the machine that this menu is for, and Machines lists all that can be asked. In both, the local machine
 	// has the empty name.
 	Machine  string   `json:"machine,omitempty"`
 	Machines []string `json:"machines,omitempty"`
+}
+
+// AgentAt returns the place of an agent in the menu, or -1.
+func (m LaunchMenu) AgentAt(name string) int {
+	return slices.IndexFunc(m.Agents, func(option LaunchOption) bool { return option.Name == name })
 }
 
 // TaskToCopy asks for the latest task that could not be passed to its agent, so that the user can paste it.

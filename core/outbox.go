@@ -102,6 +102,10 @@ type DisabledReasons struct {
 	Resume *Message `json:"resume,omitempty"` // see [Resume]
 	// Command is the reason for [RunCommand].
 	Command *Message `json:"command,omitempty"`
+	// Switch is set only if the session can never take a [Switch]. [SwitchOptions] says why it cannot just now.
+	Switch *Message `json:"switch,omitempty"`
+	Fork   *Message `json:"fork,omitempty"`  // see [Fork]
+	Shell  *Message `json:"shell,omitempty"` // see [ShellOf]
 	// Worktree says that the session has a worktree which still exists.
 	Worktree bool `json:"worktree,omitempty"`
 	// StopsAtNextTool says that a stop takes effect only when the agent next starts a tool.

@@ -38,6 +38,8 @@ type Support struct {
 	Stop     bool `json:"stop"`     // end a turn
 	Launch   bool `json:"launch"`   // start a session
 	Resume   bool `json:"resume"`   // continue a session that has ended
+	Switch   bool `json:"switch"`   // change a live session's model or mode
+	Fork     bool `json:"fork"`     // start a session on a copy of a conversation
 }
 
 // Beta reports whether the real program has never been run with its adapter.

@@ -60,7 +60,8 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 		Program: program.Find(host, a.Identity().Name, "claude"),
 		Model:   true,
 		Remote:  true,
-		Modes:   []string{"default", "acceptEdits", "plan", "auto", "bypassPermissions"},
+		Models:  models,
+		Modes:   append(slices.Clone(usualModes), core.NeverAsksMode),
 	}
 	settings := readSettings(filepath.Join(configFolder(host), "settings.json"))
 	for _, name := range otherLogins {
@@ -91,10 +92,13 @@ func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.Lau
 	command := adapter.LaunchCommand{Unset: parentVariables}
 	args := append([]string{start.Program}, start.Extra...)
 	args = program.AppendFlag(args, "--resume", start.Resume)
+	if start.Fork != "" {
+		args = append(args, "--resume", start.Fork, "--fork-session")
+	}
 	if start.Resume == "" {
 		command.Native = uuid.NewString()
 		args = append(args, "--session-id", command.Native)
-		if start.Task != "" {
+		if start.Task != "" || start.Fork != "" {
 			args = program.AppendFlag(args, "--name", start.Name)
 		}
 	}
@@ -117,6 +121,9 @@ func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.Lau
 	command.Args = program.AppendFlag(args, "--", task)
 	return command
 }
+
+// Forks implements [adapter.Forker].
+func (Agent) Forks() {}
 
 // permissionMode returns Claude Code's name for one of Skerry's modes.
 func permissionMode(mode string) string {

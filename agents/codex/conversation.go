@@ -25,7 +25,6 @@ type conversation struct {
 	ctx        context.Context
 	done       chan struct{}
 	thread     string
-	model      string
 	cwd        string
 	transcript string
 	// attached says that the user started the thread. Hooks then report everything but its requests.
@@ -35,6 +34,7 @@ type conversation struct {
 
 	mu        sync.Mutex
 	turn      string // the id of the turn that is under way
+	model     string
 	planning  bool
 	subagents map[string]bool
 	unechoed  []string // prompts that have been logged, and that the server has yet to repeat
@@ -148,7 +148,7 @@ func (a Agent) Converse(
 	return c, nil
 }
 
-// threadRequest returns the call that starts or resumes a thread. A thread that is rejoined keeps the settings it has.
+// threadRequest returns the call that starts, resumes or forks a thread. A thread that is rejoined keeps its settings.
 func threadRequest(start adapter.LaunchSpec) (method string, params payload.Fields) {
 	method = "thread/start"
 	params = payload.Fields{}
@@ -157,6 +157,11 @@ func threadRequest(start adapter.LaunchSpec) (method string, params payload.Fiel
 		params["threadId"] = start.Resume
 		params["excludeTurns"] = true
 		params["initialTurnsPage"] = payload.Fields{"limit": 1, "itemsView": "full"}
+	}
+	if start.Fork != "" {
+		method = "thread/fork"
+		params["threadId"] = start.Fork
+		params["excludeTurns"] = true
 	}
 	if start.Rejoin {
 		return method, params
@@ -258,6 +263,7 @@ func (c *conversation) Say(ctx context.Context, text string, images []string) er
 	c.mu.Lock()
 	turn := c.turn
 	planning := c.planning
+	model := c.model
 	c.unechoed = append(c.unechoed, text)
 	c.mu.Unlock()
 	c.sink.Tell(core.Event{Kind: core.Prompted, Text: text}) // returns once the turn's checkpoint is taken
@@ -274,7 +280,7 @@ func (c *conversation) Say(ctx context.Context, text string, images []string) er
 		if planning {
 			mode = planMode
 		}
-		params["collaborationMode"] = payload.Fields{"mode": mode, "settings": payload.Fields{"model": c.model}}
+		params["collaborationMode"] = payload.Fields{"mode": mode, "settings": payload.Fields{"model": model}}
 	}
 	_, err := c.conn.Call(ctx, "turn/start", params)
 	if err != nil {
@@ -351,7 +357,7 @@ func (c *conversation) offerPlan(ctx context.Context) {
 	if c.plan == "" {
 		return
 	}
-	decided := c.sink.Ask(core.Event{Kind: core.Asked, Text: c.plan, Wait: core.WaitAskedSkerry})
+	decided := c.sink.Ask(core.Event{Kind: core.Asked, Text: c.plan, Modes: modesAfterPlan, Wait: core.WaitAskedSkerry})
 	waiting, drop := context.WithCancel(ctx)
 	c.plan = ""
 	c.dropPlan = drop
@@ -359,12 +365,7 @@ func (c *conversation) offerPlan(ctx context.Context) {
 		defer drop()
 		switch d := decided(waiting); d.Verdict {
 		case core.Allowed:
-			c.mu.Lock()
-			c.planning = false
-			c.mu.Unlock()
-			c.leftPlanning.Store(true)
-			c.sink.Tell(core.Event{Kind: core.Alive, Facts: core.Facts{Mode: "default"}})
-			_ = c.Say(ctx, "Implement the plan.", nil) // Say reports its own failure
+			c.implementPlan(ctx, d.Mode)
 		case core.Denied:
 			_ = c.Say(ctx, cmp.Or(d.Reason, "Do not implement this plan."), nil)
 		default:

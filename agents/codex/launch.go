@@ -11,12 +11,18 @@ import (
 const planMode = "plan"
 
 // modes has Codex's settings for each of Skerry's permission modes.
-var modes = map[string]struct{ sandbox, approvalPolicy string }{
-	"readOnly":          {"read-only", "on-request"},
-	"workspace":         {"workspace-write", "on-request"},
-	planMode:            {"read-only", "on-request"},
-	"bypassPermissions": {"danger-full-access", "never"},
+// A sandbox has one name on the command line, and another in a thread's settings.
+var modes = map[string]struct{ sandbox, sandboxPolicy, approvalPolicy string }{
+	"readOnly":         {"read-only", "readOnly", "on-request"},
+	"workspace":        {"workspace-write", "workspaceWrite", "on-request"},
+	planMode:           {"read-only", "readOnly", "on-request"},
+	core.NeverAsksMode: {"danger-full-access", "dangerFullAccess", "never"},
 }
+
+var (
+	offeredModes   = []string{"readOnly", "workspace", planMode, core.NeverAsksMode}
+	modesAfterPlan = []string{"workspace", "readOnly"}
+)
 
 var gates = program.Gates{
 	{Pattern: `Hooks need review`, Key: "gate.hooks"},
@@ -31,7 +37,8 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 		Program:    program.Find(host, a.Identity().Name, "codex"),
 		Model:      true,
 		Structured: true,
-		Modes:      []string{"readOnly", "workspace", planMode, "bypassPermissions"},
+		Modes:      offeredModes,
+		Models:     knownModels(host),
 	}
 }
 
@@ -41,6 +48,8 @@ func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.Lau
 	args := []string{start.Program}
 	if start.Resume != "" {
 		args = append(args, "resume")
+	} else if start.Fork != "" {
+		args = append(args, "fork")
 	}
 	args = append(args, "--no-daemon")
 	args = append(args, start.Extra...)
@@ -51,9 +60,12 @@ func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.Lau
 	for _, image := range start.Images {
 		args = append(args, "--image="+image)
 	}
-	args = program.AppendFlag(args, "--", start.Resume+start.Task)
+	args = program.AppendFlag(args, "--", start.Resume+start.Fork+start.Task)
 	return adapter.LaunchCommand{Args: args}
 }
+
+// Forks implements [adapter.Forker].
+func (Agent) Forks() {}
 
 // StartObstacle implements [adapter.Launcher].
 func (Agent) StartObstacle(screen string) *core.Message { return gates.Find(screen) }

@@ -20,6 +20,8 @@ type LaunchSpec struct {
 	Secrets []string
 	// Resume is the agent's id for a conversation to continue.
 	Resume string
+	// Fork is the agent's id for a conversation that the new session begins with a copy of.
+	Fork string
 	// Rejoin says that the agent's server kept running while Skerry was away. In that case HadPrompt says
 	// that the session has had a prompt, and Busy that a turn was under way.
 	Rejoin, HadPrompt, Busy bool
@@ -90,6 +92,10 @@ type Conversation interface {
 	Say(ctx context.Context, text string, images []string) error
 	// Interrupt ends the turn.
 	Interrupt(ctx context.Context) error
+	// SwitchMenu lists what the conversation can be switched to.
+	SwitchMenu(ctx context.Context) core.SwitchMenu
+	// Switch changes the model and the permission mode for the turns to come. An empty value changes nothing.
+	Switch(ctx context.Context, model, mode string) error
 	// Done is closed when the connection is over.
 	Done() <-chan struct{}
 }

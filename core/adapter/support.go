@@ -20,5 +20,7 @@ func SupportOf(agent Agent) core.Support {
 	support.Stop = is[Stopper](agent) || is[NextToolStopper](agent) || is[Plugin](agent)
 	support.Launch = is[Startable](agent)
 	support.Resume = is[Launcher](agent)
+	support.Switch = is[Switcher](agent) || is[ServerDriver](agent)
+	support.Fork = is[Forker](agent)
 	return support
 }

@@ -21,6 +21,9 @@ const (
 	reviewLimit  = 28_000
 )
 
+// maxInstruction is the most bytes that the user may add to those.
+const maxInstruction = 3000
+
 const (
 	// These instructions come before a brief. Each takes the name of the agent whose work the brief describes.
 	takeOverPrompt = "Take over this work from %s.\n" +
@@ -30,7 +33,8 @@ const (
 		"Look for faults, missed cases and parts of the task that are not done. " +
 		"End with your findings, the gravest first, each with its file, its line and a remedy, " +
 		"or say that you have none."
-	findingsPrompt = "A review of your changes by %s has these findings.\n" +
+	instructionPrompt = "\n\nThe user adds this instruction:\n"
+	findingsPrompt    = "A review of your changes by %s has these findings.\n" +
 		"Mend those that hold, and say why any other does not."
 )
 
@@ -45,6 +49,8 @@ type Hub interface {
 type Launcher interface {
 	// Start returns the id of the new session.
 	Start(ctx context.Context, launch core.Launch, title string) (string, error)
+	// Fork starts a session on a copy of another's conversation, and returns its id.
+	Fork(ctx context.Context, from core.Session, ticket string) (string, error)
 }
 
 // Deps is what a manager works with.
@@ -68,6 +74,7 @@ func (m *Manager) Handlers() []core.Handler {
 	return []core.Handler{
 		core.OnQuery(m.brief),
 		core.OnAction(m.handOff),
+		core.OnAction(m.fork),
 		core.OnAction(m.returnFindings),
 	}
 }
@@ -110,6 +117,9 @@ var (
 
 // handOff starts a session that takes over another session's work, or reviews it.
 func (m *Manager) handOff(ctx context.Context, action core.HandOff) error {
+	if err := checkOptions(action, core.CallerOf(ctx)); err != nil {
+		return err
+	}
 	from, mask, err := m.find(ctx, action.Session)
 	if err != nil {
 		return err
@@ -135,11 +145,15 @@ func (m *Manager) handOff(ctx context.Context, action core.HandOff) error {
 			return err
 		}
 	}
+	prompt := fmt.Sprintf(goal.prompt, from.Label)
+	if instruction := strings.TrimSpace(action.Instruction); instruction != "" {
+		prompt += instructionPrompt + instruction
+	}
 	launch := core.Launch{
 		Ticket:  action.Ticket,
 		Agent:   action.Agent,
 		Folder:  from.Cwd,
-		Task:    brief.Seal(fmt.Sprintf(goal.prompt, from.Label), text),
+		Task:    brief.Seal(prompt, text),
 		Choices: choices,
 		From:    from.ID,
 	}
@@ -154,15 +168,43 @@ func (m *Manager) handOff(ctx context.Context, action core.HandOff) error {
 	return m.relate(at, inOld, inNew)
 }
 
+func checkOptions(action core.HandOff, caller core.Caller) error {
+	switch {
+	case len(action.Instruction) > maxInstruction:
+		return core.NewMessage("handoff.longInstruction", "Size", len(action.Instruction), "Limit", maxInstruction)
+	case action.Review && action.Mode != "":
+		return core.NewMessage("switch.review")
+	case action.Mode == core.NeverAsksMode && caller.Paired:
+		return core.NewMessage("switch.notFromDevice")
+	}
+	return nil
+}
+
+// fork starts a session on a copy of another's conversation, and links the two.
+func (m *Manager) fork(ctx context.Context, action core.Fork) error {
+	from, err := core.Ask(ctx, m.Hub, core.FindSession{Session: action.Session})
+	if err != nil {
+		return err
+	}
+	at := time.Now()
+	id, err := m.Launcher.Fork(ctx, from, action.Ticket)
+	if err != nil {
+		return err
+	}
+	inOld := core.Event{Session: from.ID, Relation: core.Relation{Kind: core.ForkedTo, Session: id, Label: from.Label}}
+	inNew := core.Event{Session: id, Relation: core.Relation{Kind: core.ForkedFrom, Session: from.ID, Label: from.Label}}
+	return m.relate(at, inOld, inNew)
+}
+
 // choicesFor returns the choices with which to start the new session.
 func (m *Manager) choicesFor(action core.HandOff) core.LaunchChoices {
 	if action.Review {
-		return core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
+		return core.LaunchChoices{Model: action.Model, Mode: core.ReviewMode, NoRemote: true}
 	}
 	choices := m.Store.LauncherChoices().Choices[action.Agent]
-	// These three were chosen for a task that the user wrote.
-	choices.Model = ""
-	choices.Mode = ""
+	// The launcher's last model, mode and arguments were chosen for a task that the user wrote.
+	choices.Model = action.Model
+	choices.Mode = action.Mode
 	choices.Arguments = ""
 	return choices
 }

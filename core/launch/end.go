@@ -41,6 +41,9 @@ func (l *Launcher) end(ctx context.Context, action core.End) error {
 		return core.NewMessage("launch.notOurs")
 	}
 	l.forget(func(other *hostedTerminal) bool { return other == term || (other.Lost && other.Session == session.ID) })
+	if session.Hosting.Worktree.Path != "" { // a shell would be left in a folder that is gone
+		l.shells.endIfIdle(session.ID)
+	}
 	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
 }
 

@@ -184,7 +184,7 @@ func (j *job) facts(term *hostedTerminal, command adapter.LaunchCommand) core.Fa
 		env := map[string]string{variable: j.host.Getenv(variable)}
 		facts.Account = adapter.AccountOf(j.agent, env, "")
 	}
-	if j.Task != "" {
+	if j.Task != "" || j.Fork != "" {
 		facts.Title = j.Name
 	}
 	return facts

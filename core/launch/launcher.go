@@ -57,6 +57,7 @@ type Deps struct {
 type Launcher struct {
 	Deps
 	plain         terminal.Host // used where there is no tmux
+	shells        *shells
 	terminalAdded chan struct{} // wakes Run
 	background    sync.WaitGroup
 
@@ -72,8 +73,12 @@ type ticket struct{ id, session string }
 // New returns a launcher.
 func New(deps Deps) *Launcher {
 	return &Launcher{
-		Deps:          deps,
-		plain:         &terminal.Plain{Recordings: deps.Home.Recordings()},
+		Deps:  deps,
+		plain: &terminal.Plain{Recordings: deps.Home.Recordings()},
+		shells: &shells{
+			lifetime: deps.Lifetime, hub: deps.Hub, processes: deps.processes,
+			host: &terminal.Plain{}, bySession: map[string]*userShell{},
+		},
 		terminalAdded: make(chan struct{}, 1),
 		resuming:      map[string]bool{},
 	}
@@ -163,13 +168,17 @@ func (l *Launcher) recordings(ctx context.Context, q core.Recordings) ([]core.Re
 }
 
 // open shows a launched session in a terminal. For an agent that runs as a server, it starts the agent's own viewer.
-func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (core.Stream, error) {
+// For the name of a shell, it shows that.
+func (l *Launcher) open(ctx context.Context, name string, size core.Size) (core.Stream, error) {
+	prefix, isShell := core.SessionOfTerminal(name)
 	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: prefix})
 	if err != nil {
 		return nil, err
 	}
 	hosting := session.Hosting
 	switch {
+	case isShell:
+		return l.shells.open(session, l.Login.Host().Environ, size.Bounded())
 	case !session.Live():
 		return nil, core.NewMessage("talk.ended")
 	case hosting.Terminal == "":

@@ -29,13 +29,20 @@ func (l *Launcher) menu(ctx context.Context, _ core.LaunchOptions) (core.LaunchM
 	menu := core.LaunchMenu{Home: host.UserHome, Agents: l.installedAgents(host)}
 	projects, err := l.projects(ctx, host.UserHome)
 	menu.Projects = projects
+	menu.LastAgent = l.Store.LauncherChoices().Agent
+	menu.Branches = map[string]string{}
+	for _, project := range projects {
+		if _, branch := git.ProjectAt(project); branch != "" {
+			menu.Branches[project] = branch
+		}
+	}
 	return menu, err
 }
 
-// installedAgents lists the agents that have a program on host. The agent that was last used comes first.
+// installedAgents lists the agents that have a program on host.
 func (l *Launcher) installedAgents(host adapter.Host) []core.LaunchOption {
 	remembered := l.Store.LauncherChoices()
-	names := []string{remembered.Agent}
+	var names []string
 	for _, agent := range l.Agents.Connectors() {
 		names = append(names, agent.Identity().Name)
 	}

@@ -65,6 +65,9 @@ func (l *Launcher) choicesToResume(session core.Session) core.LaunchChoices {
 		}
 	}
 	l.mu.Unlock()
+	if choices.Mode == core.NeverAsksMode && session.Mode != choices.Mode { // the user has since left that mode
+		choices.Mode = ""
+	}
 	if session.Relation(core.Reviewing).Session != "" {
 		choices.Mode = core.ReviewMode
 	}

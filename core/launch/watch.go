@@ -44,6 +44,7 @@ func (l *Launcher) Run(ctx context.Context) {
 
 // shutDown waits for the background work, and then ends the terminals that cannot outlive Skerry.
 func (l *Launcher) shutDown() {
+	defer l.shells.wait()
 	l.background.Wait()
 	for _, term := range l.allTerminals() {
 		if term.EndsWithSkerry && !term.Lost {

@@ -18,6 +18,11 @@ func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Disabled
 	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.NativeID == "" {
 		reasons.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
+	reasons.Switch = o.whyCannotSwitch(session)
+	reasons.Fork = adapter.WhyNotFork(o.Agents.Named(session.Agent), session)
+	if !files.Exists(session.Cwd) {
+		reasons.Shell = core.NewMessage("launch.noFolder", "Folder", session.Cwd)
+	}
 	worktree := session.Hosting.Worktree.Path
 	reasons.Worktree = worktree != "" && files.Exists(worktree)
 	reasons.Stop, reasons.StopsAtNextTool = o.whyCannotStop(session)

@@ -46,8 +46,14 @@ func (o *Outbox) runCommand(ctx context.Context, action core.RunCommand) error {
 	if why := o.whyCannotRunCommand(session); why != nil {
 		return why
 	}
+	runner := o.Agents.Named(session.Agent).(adapter.CommandRunner)
+	return o.typeAlone(session.ID, func() error { return runner.RunCommand(ctx, session, action.Command) })
+}
+
+// typeAlone presses keys in a session's terminal, unless Skerry is already typing there.
+func (o *Outbox) typeAlone(session string, press func() error) error {
 	o.mu.Lock()
-	state := o.stateOf(session.ID)
+	state := o.stateOf(session)
 	alreadyTyping := state.waking
 	state.waking = true
 	o.mu.Unlock()
@@ -59,5 +65,5 @@ func (o *Outbox) runCommand(ctx context.Context, action core.RunCommand) error {
 		defer o.mu.Unlock()
 		state.waking = false
 	}()
-	return o.Agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, action.Command)
+	return press()
 }

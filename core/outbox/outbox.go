@@ -115,6 +115,8 @@ func (o *Outbox) Handlers() []core.Handler {
 		core.OnAction(o.withdraw),
 		core.OnAction(o.stop),
 		core.OnAction(o.runCommand),
+		core.OnAction(o.switchSession),
+		core.OnQuery(o.switchOptions),
 		core.OnAction(o.incoming.add),
 	}
 }

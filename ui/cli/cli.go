@@ -78,6 +78,8 @@ type grammar struct {
 	Start      startCommand      `cmd:""`
 	Attach     attachCommand     `cmd:""`
 	Resume     resumeCommand     `cmd:""`
+	Switch     switchCommand     `cmd:""`
+	Fork       forkCommand       `cmd:""`
 	End        endCommand        `cmd:""`
 	Graph      graphCommand      `cmd:""`
 	Handoff    handoffCommand    `cmd:""`

@@ -71,15 +71,19 @@ func (c graphCommand) Run(r *run) error {
 type handOffArgs struct {
 	jsonFlag
 	sessionArg
-	Agent string `arg:"" name:"agent-name"`
-	Print bool
-	Brief string `placeholder:"FILE"`
+	Agent       string `arg:"" name:"agent-name"`
+	Print       bool
+	Brief       string `placeholder:"FILE"`
+	Instruction string `placeholder:"TEXT"`
+	Model       string
 }
 
 func (c handOffArgs) run(r *run, action core.HandOff) error {
 	action.Ticket = core.NewID()
 	action.Session = c.Session
 	action.Agent = c.Agent
+	action.Instruction = c.Instruction
+	action.Model = c.Model
 	if c.Brief != "" {
 		data, err := files.Read(c.Brief, maxBrief)
 		if err != nil {
@@ -109,10 +113,13 @@ func (c handOffArgs) run(r *run, action core.HandOff) error {
 
 type handoffCommand struct {
 	handOffArgs
+	Mode      string
 	StopFirst bool `name:"stop"`
 }
 
-func (c handoffCommand) Run(r *run) error { return c.run(r, core.HandOff{Stop: c.StopFirst}) }
+func (c handoffCommand) Run(r *run) error {
+	return c.run(r, core.HandOff{Mode: c.Mode, Stop: c.StopFirst})
+}
 
 type reviewCommand struct{ handOffArgs }
 

@@ -19,7 +19,9 @@ var commandGroups = []commandGroup{
 	{"help.group.run", []string{"serve", "demo", "service", "quit"}},
 	{"help.group.setup", []string{"connect", "disconnect", "doctor", "config", "completion", "erase", "uninstall"}},
 	{"help.group.answer", []string{"status", "allow", "deny", "answer", "dismiss", "press", "rule"}},
-	{"help.group.sessions", []string{"start", "attach", "send", "give", "command", "stop", "end", "resume"}},
+	{"help.group.sessions", []string{
+		"start", "attach", "send", "give", "command", "switch", "stop", "end", "resume", "fork",
+	}},
 	{"help.group.work", []string{"changes", "restore", "handoff", "review", "findings"}},
 	{"help.group.past", []string{"history", "search", "today", "graph"}},
 	{"help.group.devices", []string{"pair", "join", "devices", "relay", "deploy"}},
@@ -51,6 +53,7 @@ var examples = map[string][]string{
 	"search":           {"expired token"},
 	"send":             {"8b81 -- 'Now add a test'"},
 	"start":            {"claude-code --in ~/src/api --worktree -- 'Fix the login bug'"},
+	"switch":           {"8b81 --model sonnet", "8b81 --mode plan"},
 	"today":            {"2026-03-01"},
 }
 

@@ -107,7 +107,10 @@ func (c endCommand) Run(r *run) error {
 	return err
 }
 
-type attachCommand struct{ sessionArg }
+type attachCommand struct {
+	sessionArg
+	Shell bool `about:"attach-shell"`
+}
 
 // detachKey is Ctrl+\.
 const detachKey = 0x1c
@@ -127,12 +130,16 @@ func (c attachCommand) Run(r *run) error {
 	if !term.IsTerminal(keyboard) || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return core.NewMessage("attach.noTerminal")
 	}
+	name := c.Session
+	if c.Shell {
+		name = core.ShellOf(name)
+	}
 	var stream core.Stream
 	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {
-		stream, err = client.Open(ctx, c.Session, size())
+		stream, err = client.Open(ctx, name, size())
 		return err
 	})
-	if errors.Is(err, core.ErrNotRunning) {
+	if errors.Is(err, core.ErrNotRunning) && !c.Shell {
 		stream, err = terminal.AttachWithoutCore(r.ctx, r.home, c.Session, size())
 	}
 	if err != nil {

@@ -14,7 +14,8 @@ func (s *State) applyPassive(e core.Event) bool {
 	case core.UsageMeasured:
 		s.measured(sess, e)
 	case core.FilesChanged, core.FilesSent, core.Restored,
-		core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed:
+		core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed,
+		core.ForkedTo, core.ForkedFrom:
 		s.log(e) // even if the session is no longer in view
 	case core.CommandEnded, core.FilesTouched, core.LinesCounted, core.Warned, core.TimelineRevised:
 	default:
@@ -45,7 +46,7 @@ func (s *State) updatePassively(sess *session, e core.Event) {
 		if !sess.Busy() { // the user has dealt with the result by passing the work on
 			sess.Dismissed = true
 		}
-	case core.TookOver, core.ReviewAsked, core.Reviewing, core.Briefed:
+	case core.TookOver, core.ReviewAsked, core.Reviewing, core.Briefed, core.ForkedTo, core.ForkedFrom:
 		sess.AddRelation(e.Relation)
 	case core.LinesCounted:
 		sess.Added = e.Added

@@ -26,9 +26,9 @@ const (
 	viewerTimeout = 3 * time.Second
 )
 
-// Plain is a [Host] for where there is no tmux. Its terminals end with this process.
+// Plain is a [Host] that needs no tmux. Its terminals end with this process.
 type Plain struct {
-	Recordings string
+	Recordings string // the folder for them; if it is empty, nothing is recorded
 	terminals  sync.Map
 }
 
@@ -95,7 +95,9 @@ func (p *plainTerminal) read(recorder *recording.Recorder) {
 	chunk := make([]byte, 32<<10)
 	for {
 		n, err := p.Read(chunk)
-		_, _ = recorder.Write(chunk[:n])
+		if recorder.Folder != "" {
+			_, _ = recorder.Write(chunk[:n])
+		}
 		p.mu.Lock()
 		p.screen.Feed(chunk[:n])
 		for viewer := range p.viewers {
@@ -123,6 +125,9 @@ func (h *Plain) find(id string) *plainTerminal {
 	p, _ := found.(*plainTerminal)
 	return p
 }
+
+// Exited returns a channel that closes when the program has ended, for a terminal that has not been removed.
+func (h *Plain) Exited(id string) <-chan struct{} { return h.find(id).exited }
 
 // Screen implements [Host].
 func (h *Plain) Screen(_ context.Context, id string) (text string) {

@@ -14,7 +14,8 @@ func (f *Fleet) Open(ctx context.Context, session string, size core.Size) (core.
 	if core.CallerOf(ctx).LocalOnly {
 		return f.Local.Open(ctx, session, size)
 	}
-	m, err := f.owner(ctx, core.FindSession{Session: session})
+	id, _ := core.SessionOfTerminal(session)
+	m, err := f.owner(ctx, core.FindSession{Session: id})
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"skerry/core"
@@ -150,6 +151,10 @@ func reasonsOf(reasons core.DisabledReasons) map[string]string {
 }
 
 func menuOf(menu core.LaunchMenu) Menu {
+	// The page starts with the first agent chosen.
+	if last := menu.AgentAt(menu.LastAgent); last > 0 {
+		menu.Agents = slices.Concat(menu.Agents[last:last+1], menu.Agents[:last], menu.Agents[last+1:])
+	}
 	return Menu{
 		Agents:   each(offerOf)(menu.Agents),
 		Projects: menu.Projects,
