@@ -231,6 +231,8 @@ func (s *sweeper) launching() {
 	author.Turn("echo // more >> a.go")
 	from := s.sessionOf(s.client, author.Native)
 	s.run("handoff", "small project", from, "claude-code")
+	s.run("fork", "", from)
+	s.do(core.Fork{Ticket: core.NewID(), Session: from}, "")
 	s.run("review", "small project", from, "claude-code")
 	ticket := core.NewID()
 	s.do(core.HandOff{Ticket: ticket, Session: from, Agent: "claude-code", Review: true}, "small project")

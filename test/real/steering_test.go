@@ -27,9 +27,7 @@ func (w *world) untilSessionResult(id, result string) (row agenttest.Session) {
 func (w *world) switchTo(id string, flags ...string) {
 	w.T.Helper()
 	agenttest.Eventually(w.T, "the session is switched", func() bool {
-		result := w.Run("skerry", append([]string{"switch", id}, flags...)...)
-		w.T.Log(result)
-		return result.Status == 0
+		return w.Run("skerry", append([]string{"switch", id}, flags...)...).Status == 0
 	})
 }
 
@@ -38,7 +36,6 @@ func TestClaudeGoesOnFromAPlanInTheChosenModeAndIsSwitchedForThatSessionOnly(t *
 	w.StartSkerry("serve")
 	writes := reply{Tool: "Write", Input: fields{"file_path": w.Path("api/trip.txt"), "content": "Row."}}
 	w.model.On("plan it", w.claudeWritesPlan(), reply{Tool: "ExitPlanMode", Input: fields{}}, writes, says("Written."))
-	w.model.On("once more", claudeRuns("touch asked.txt"))
 	id := w.Launch("claude-code", "--in", "api", "--mode", "plan", "--", "plan it")
 	w.Succeed("skerry", "allow", w.untilPlan().ID, "--mode", "acceptEdits")
 	if row := w.untilResult("Written."); row.Mode != "acceptEdits" || !w.Has("api/trip.txt") {
@@ -49,11 +46,14 @@ func TestClaudeGoesOnFromAPlanInTheChosenModeAndIsSwitchedForThatSessionOnly(t *
 	if got := w.Run("skerry", "switch", id, "--mode", "bypassPermissions", "--yes"); got.Status == 0 {
 		t.Error("it stopped asking, though it was not started with leave to")
 	}
-	w.switchTo(id, "--model", "haiku", "--mode", "default")
+	w.switchTo(id, "--model", "sonnet")
+	w.Succeed("skerry", "switch", id, "--model", "opus") // the menu has to go round for this one
+	w.Succeed("skerry", "switch", id, "--model", "haiku", "--mode", "default")
 	if row := w.onlySession(); row.Mode != "default" || !strings.Contains(row.Model, "haiku") {
 		t.Errorf("switched, it is in %s with %s", row.Mode, row.Model)
 	}
 	w.model.Forget()
+	w.model.On("once more", claudeRuns("touch asked.txt"))
 	w.Succeed("skerry", "send", id, "--", "once more")
 	w.untilAsked("touch asked.txt")
 	if !w.model.Heard(`"model":"claude-haiku`) || w.model.Heard(`"model":"claude-opus`) {
@@ -113,7 +113,15 @@ func TestAForkKnowsTheConversationSoFarAndThenGoesItsOwnWay(t *testing.T) {
 			first := w.Launch(append(start, "--in", "api", "--", "name a bird")...)
 			w.untilSessionResult(first, "A gannet.")
 			fork := strings.TrimSpace(w.Succeed("skerry", "fork", first))
-			w.Succeed("skerry", "send", fork, "--", "go left")
+			if name == "codex raw" { // it sends no hook, and so takes no message, before its first prompt
+				w.SkerryTerminalShows("Thread forked from")
+				w.SkerryTmux("send-keys", "-l", "go left")
+				w.SkerryTerminalShows("go left")
+				w.Succeed("sleep", "0.6")
+				w.SkerryTmux("send-keys", "Enter")
+			} else {
+				w.Succeed("skerry", "send", fork, "--", "go left")
+			}
 			row := w.untilSessionResult(fork, "Went left.")
 			if row.Title != "Fork of name a bird" || w.model.CountInConversation("A gannet.") != 1 {
 				t.Errorf("the fork is %+v", row)
@@ -124,5 +132,35 @@ func TestAForkKnowsTheConversationSoFarAndThenGoesItsOwnWay(t *testing.T) {
 				t.Errorf("the two are mixed up: %+v", w.Status().Sessions)
 			}
 		})
+	}
+}
+
+func TestClaudeThatMayStopAskingDoesSoOnlyWhenConfirmedAndADraftHoldsASwitchBack(t *testing.T) {
+	w := connectedClaude(t)
+	settings := strings.Replace(w.Read(".claude/settings.json"), "{", `{"skipDangerousModePermissionPrompt": true,`, 1)
+	w.Write(".claude/settings.json", settings)
+	w.setEnv("IS_SANDBOX=1") // the tests run as root in their namespace, where Claude Code would refuse the flag
+	w.StartSkerry("serve")
+	w.model.On("go ahead", claudeRuns("touch made.txt"), says("Made it."))
+	terminal := w.OpenPane(
+		"claude",
+		"api",
+		"claude",
+		"--permission-mode",
+		"manual",
+		"--allow-dangerously-skip-permissions",
+	)
+	terminal.Shows("manual mode")
+	id := w.UntilStates("idle")[0].ID
+	w.switchTo(id, "--mode", "bypassPermissions", "--yes")
+	terminal.Submit("go ahead")
+	w.untilResult("Made it.")
+	w.switchTo(id, "--mode", "plan")
+	terminal.Type("half a thought")
+	terminal.Shows("half a thought")
+	for _, flag := range []string{"--model=haiku", "--mode=default"} {
+		if got := w.Run("skerry", "switch", id, flag); got.Status == 0 {
+			t.Errorf("%s went through over a draft:\n%s", flag, terminal.Screen())
+		}
 	}
 }

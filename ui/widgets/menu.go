@@ -24,6 +24,7 @@ type Command struct {
 	// Keys is the shortcut that does the same, as it is shown.
 	Keys    string
 	Checked bool
+	Risky   bool // shown in the colour of a risk
 	// Run is nil for a heading. The zero Command is a gap between groups.
 	Run func()
 }
@@ -96,7 +97,11 @@ func (m *menu) buildRow(key RowKey) ListRow {
 		heading := Row(0, NewText(command.Label, Caption, p.Dim))
 		return ListRow{Object: AtLeast(0, m.rowHeight(), Pad(0, 8, heading))}
 	}
-	row := Row(8, Grow(NewText(command.Label, Body, p.Text)), NewText(command.Keys, Detail, p.Dim).Whole())
+	ink := p.Text
+	if command.Risky {
+		ink = p.Coral
+	}
+	row := Row(8, Grow(NewText(command.Label, Body, ink)), NewText(command.Keys, Detail, p.Dim).Whole())
 	if command.Checked {
 		row.Add(NewIcon(Tick, p.Text))
 	}

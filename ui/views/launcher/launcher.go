@@ -24,8 +24,8 @@ import (
 const Width = 660
 
 const (
-	shownAgents = 4
-	margin      = 16
+	margin = 16
+	border = 2
 )
 
 // Host is the window that a bar is in.
@@ -55,6 +55,7 @@ type Bar struct {
 
 	offers   []core.LaunchOption
 	agent    int
+	tabs     int // how often Tab was pressed before the menu came
 	machine  string
 	attached []sendfiles.Attachment
 	busy     bool
@@ -74,11 +75,11 @@ func New(host Host) *Bar {
 		images:   widgets.Row(4),
 		failure:  widgets.Column(0),
 		hint:     widgets.NewText("", widgets.Detail, p.Dim),
-		options:  newOptions(p, host.Width-2*margin),
+		options:  newOptions(host),
 	}
 	b.projects = newProjects(p, b.focus, b.forgive)
 	b.start = widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
-	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.model, b.options.arguments} {
+	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.picker.model, b.options.arguments} {
 		field.OnSubmitted = func(string) { b.launch(true) }
 	}
 	b.task.OnKey = b.taskKey
@@ -104,15 +105,29 @@ func New(host Host) *Bar {
 		return b
 	}
 	b.bindKeys()
-	column := widgets.Column(10,
-		widgets.Row(8, widgets.NewPuffin(assets.Watching, 24).Image, widgets.Grow(b.agents), image.Tile, cross.Tile),
-		form,
-		b.failure,
+	title := widgets.Row(8,
+		widgets.NewPuffin(assets.Watching, 24).Image,
+		widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Title, p.Text)),
+		image.Tile,
+		cross.Tile,
+	)
+	b.Content = framed(p,
+		title,
+		widgets.Column(10, b.agents, form, b.failure),
 		widgets.Row(8, widgets.Grow(b.hint), b.start.Tile),
 	)
-	inner := widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, column))
-	b.Content = widgets.Panel(p.Hover, 0, widgets.Pad(1, 1, inner))
 	return b
+}
+
+// framed gives the bar a border, a head and a foot, since its window has no frame to set it off from the one behind.
+func framed(p *theme.Palette, head, body, foot fyne.CanvasObject) *fyne.Container {
+	band := theme.Mix(p.Panel, p.Raised, 0.5)
+	inner := widgets.Column(0,
+		widgets.Panel(band, 0, widgets.Pad(6, margin, head)),
+		widgets.Grow(widgets.Panel(p.Background, 0, widgets.Pad(12, margin, body))),
+		widgets.Panel(band, 0, widgets.Pad(8, margin, foot)),
+	)
+	return widgets.Panel(p.Faint, 0, widgets.Pad(border, border, inner))
 }
 
 func (b *Bar) bindKeys() {
@@ -186,10 +201,11 @@ func (b *Bar) take(menu core.LaunchMenu) {
 		}
 	}
 	if len(b.offers) == 0 {
-		agent = b.agent // Tab may have been pressed already
+		agent = max(menu.AgentAt(menu.LastAgent), 0) + b.tabs
+		b.tabs = 0
 	}
 	b.offers = menu.Agents
-	b.projects.set(menu.Home, menu.Projects)
+	b.projects.set(menu)
 	b.chooseAgent(agent)
 }
 
@@ -211,17 +227,13 @@ func (b *Bar) say(hint string, failure error) {
 }
 
 func (b *Bar) chooseAgent(at int) {
-	b.agent = at
 	if len(b.offers) == 0 {
 		return
 	}
-	b.agent %= len(b.offers)
+	b.agent = at % len(b.offers)
 	choices := make([]widgets.Choice, len(b.offers))
 	for i, offer := range b.offers {
 		choices[i] = widgets.Choice{Value: offer.Name, Label: present.SafeLine(offer.Label)}
-	}
-	if first := max(min(b.agent-1, len(choices)-shownAgents), 0); !theme.Touch { // Tab leads to the others
-		choices = choices[first:min(first+shownAgents, len(choices))]
 	}
 	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
 		b.chooseAgent(slices.IndexFunc(b.offers, func(o core.LaunchOption) bool { return o.Name == name }))
@@ -234,9 +246,12 @@ func (b *Bar) chooseAgent(at int) {
 }
 
 func (b *Bar) tab(shifted bool) {
-	if shifted {
+	switch {
+	case shifted:
 		b.host.Canvas.Focus(b.projects.filter)
-	} else {
+	case len(b.offers) == 0:
+		b.tabs++
+	default:
 		b.chooseAgent(b.agent + 1)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"skerry/core"
 	"skerry/platform/files"
 	"skerry/translations"
 	"skerry/ui/present"
@@ -28,6 +29,7 @@ type projects struct {
 
 	home          string
 	all, matching []string
+	branches      map[string]string // by folder
 	at, top       int
 }
 
@@ -46,11 +48,12 @@ func newProjects(p *theme.Palette, picked, typed func()) *projects {
 	return l
 }
 
-func (l *projects) set(home string, all []string) {
-	l.home = home
-	l.all = all
-	if len(all) == 0 {
-		l.all = []string{home}
+func (l *projects) set(menu core.LaunchMenu) {
+	l.home = menu.Home
+	l.all = menu.Projects
+	l.branches = menu.Branches
+	if len(l.all) == 0 {
+		l.all = []string{menu.Home}
 	}
 	l.narrow(l.chosen())
 }
@@ -102,7 +105,8 @@ func (l *projects) step(by int) {
 		row := widgets.Row(8,
 			widgets.NewIcon(widgets.Folder, p.Dim),
 			widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
-			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)),
+			widgets.NewText(present.SafeLine(l.branches[folder]), widgets.Body, p.Dim).AtMost(180),
+			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Faint)),
 		)
 		if more := len(l.matching) - i - 1; more > 0 && i == l.top+shownProjects-1 {
 			row.Add(widgets.NewText(translations.T("launch.moreProjects", "N", more), widgets.Detail, p.Dim).Whole())

@@ -15,7 +15,7 @@ const (
 	buttonRoom = 150
 )
 
-// Live is a session's terminal. It is connected only while it is on screen.
+// Live is a session's terminal, or the shell in its folder. It is connected only while it is on screen.
 type Live struct {
 	Content *fyne.Container
 	*View
@@ -23,7 +23,7 @@ type Live struct {
 	env      widgets.Env
 	notice   *fyne.Container
 	why      *fyne.Container
-	session  string
+	name     string // as for [core.Client.Open]
 	terminal string
 	attempt  int
 }
@@ -47,21 +47,31 @@ func NewLive(env widgets.Env, report func(error)) *Live {
 }
 
 // Follow shows a session's terminal, if it does not already.
-func (l *Live) Follow(session *core.Session) {
-	if session.ID != l.session || session.Hosting.Terminal != l.terminal {
-		l.session = session.ID
-		l.terminal = session.Hosting.Terminal
+func (l *Live) Follow(session *core.Session) { l.show(session.ID, session.Hosting.Terminal) }
+
+// FollowShell shows the shell in a session's folder, if it does not already.
+func (l *Live) FollowShell(session *core.Session) { l.show(core.ShellOf(session.ID), "") }
+
+func (l *Live) show(name, terminal string) {
+	if name != l.name || terminal != l.terminal {
+		l.name = name
+		l.terminal = terminal
 		l.open()
 	}
 }
 
-// Session gives the one that it shows, or "".
-func (l *Live) Session() string { return l.session }
+// Session gives the one whose agent it shows, or "".
+func (l *Live) Session() string {
+	if _, isShell := core.SessionOfTerminal(l.name); isShell {
+		return ""
+	}
+	return l.name
+}
 
 // Leave disconnects. The session runs on.
 func (l *Live) Leave() {
-	if l.session != "" {
-		l.session = ""
+	if l.name != "" {
+		l.name = ""
 		l.attempt++
 		l.Disconnect()
 	}
@@ -78,16 +88,20 @@ func (l *Live) open() {
 	l.say("")
 	l.attempt++
 	attempt := l.attempt
-	session := l.session
+	name := l.name
+	closed := "terminal.closed"
+	if l.Session() == "" {
+		closed = "terminal.shellClosed"
+	}
 	size := l.Grid()
 	go func() {
-		stream, err := l.env.Client.Open(l.env.Ctx, session, size)
+		stream, err := l.env.Client.Open(l.env.Ctx, name, size)
 		l.env.Do(func() {
 			switch current := attempt == l.attempt; {
 			case current && err != nil:
 				l.say(present.Problem(err))
 			case current:
-				l.Connect(stream, func() { l.say(translations.T("terminal.closed")) })
+				l.Connect(stream, func() { l.say(translations.T(closed)) })
 			case err == nil:
 				_ = stream.Close()
 			}

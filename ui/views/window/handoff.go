@@ -6,81 +6,68 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/steering"
+	"skerry/ui/views/launcher"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
 const (
 	briefWidth = 700
-	// The rest of the dialog takes about this much of the window's height.
-	briefMargin = 340
+	// The dialog's title, buttons and margins take this much of the window's height, with a line for an error.
+	briefMargin = 180
 	briefRow    = 19
-	agentsInRow = 5
-	touchRows   = 9
+	// The brief has as many rows as there is room for, within these bounds.
+	fewestBriefRows = 2
+	mostBriefRows   = 24
 )
 
-// handOffDialog lets the user choose an agent, and read and edit what it will be told.
+// handOffDialog lets the user choose an agent and how it starts, and read and edit what it will be told.
 type handOffDialog struct {
 	*frame
-	action       core.HandOff
-	agents, foot *fyne.Container
-	editor       *widgets.Field
-	size         *widgets.Text
-	start        widgets.Button
-	limit        int
-	busy         bool
+	action                core.HandOff
+	chosen                core.LaunchChoices
+	content, agents, foot *fyne.Container
+	picker                *launcher.Picker
+	instruction, editor   *widgets.Field
+	size                  *widgets.Text
+	start                 widgets.Button
+	width                 float32
+	limit                 int
+	busy                  bool
 }
 
 func (f *frame) handOff(session core.Session, review bool) {
-	p := f.palette
 	kind := "handoff."
 	if review {
 		kind = "review."
 	}
-	rows := min(max(int(f.canvas.Size().Height-briefMargin)/briefRow, 6), 24)
-	d := &handOffDialog{
-		frame:  f,
-		action: core.HandOff{Session: session.ID, Review: review},
-		agents: widgets.AtLeast(0, widgets.ButtonHeight, widgets.Stack()),
-		size:   widgets.NewText("", widgets.Detail, p.Dim).Whole(),
-		editor: widgets.NewArea(translations.T("handoff.writing"), rows),
-	}
-	d.editor.TextStyle = widgets.Code.Style
-	d.editor.OnChanged = func(string) { d.check() }
-	d.editor.Disable()
-	d.start = widgets.NewButton(p, translations.T(kind+"start"), widgets.Primary, d.send)
-	d.foot = widgets.Row(8, widgets.Space(), d.size)
+	d := newHandOffDialog(f, kind)
+	d.action = core.HandOff{Session: session.ID, Review: review}
 	if !review && session.Busy() {
 		label := translations.T("handoff.stop", "Agent", present.Join(session.Label))
-		stop := widgets.NewSwitch(p, label, false, func(on bool) { d.action.Stop = on })
+		stop := widgets.NewSwitch(f.palette, label, false, func(on bool) { d.action.Stop = on })
 		d.foot.Objects = slices.Insert(d.foot.Objects, 0, fyne.CanvasObject(stop))
 	}
-	width := float32(briefWidth)
-	if theme.Touch {
-		width = 0
-		d.editor.SetMinRowsVisible(touchRows)
-	}
-	help := widgets.Paragraph(translations.T(kind+"help"), widget.LowImportance)
-	content := widgets.AtLeast(width, 0, widgets.Column(8, d.agents, help, d.editor, d.foot))
-	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), content, nil, d.start.Tile)
+	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), d.content, nil, d.start.Tile)
 	d.check()
+	d.fit()
 	fail := f.dialogs.Finish(present.Problem)
 	widgets.Ask(f.env, core.LaunchOptions{Machine: session.Machine}, func(menu core.LaunchMenu, err error) {
-		offers := slices.DeleteFunc(menu.Agents, func(o core.LaunchOption) bool {
-			return review && !o.Reviews || !review && o.Name == session.Agent
-		})
-		if len(offers) == 0 {
-			fail(cmp.Or(err, error(core.NewMessage(kind+"nobody"))))
-			return
+		takers, proposed := steering.Takers(&session, menu, review)
+		switch {
+		case len(takers) > 0:
+			d.offer(takers, takers[proposed].Name)
+		case review:
+			fail(cmp.Or(err, error(core.NewMessage("review.nobody"))))
+		default:
+			fail(cmp.Or(err, error(core.NewMessage("launch.noAgents"))))
 		}
-		other := slices.IndexFunc(offers, func(o core.LaunchOption) bool { return o.Name != session.Agent })
-		d.offer(offers, offers[max(other, 0)].Name)
 	})
 	widgets.Ask(f.env, core.Brief{Session: session.ID, Review: review}, func(briefing core.Briefing, err error) {
 		d.editor.SetPlaceHolder("")
@@ -91,36 +78,71 @@ func (f *frame) handOff(session core.Session, review bool) {
 		d.limit = briefing.Limit
 		d.editor.Enable()
 		d.editor.SetText(present.WithoutMarks(briefing.Text))
+		d.fit()
 	})
 }
 
-func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
-	tiles := map[string]*widgets.Tile{}
-	choose := func(name string) {
-		for other, tile := range tiles {
-			tile.Select(other == name)
-		}
-		d.action.Agent = name
-		d.check()
+// newHandOffDialog builds the dialog, with the texts whose keys begin with kind.
+func newHandOffDialog(f *frame, kind string) *handOffDialog {
+	p := f.palette
+	d := &handOffDialog{
+		frame:       f,
+		agents:      widgets.AtLeast(0, widgets.ButtonHeight, widgets.Stack()),
+		size:        widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+		instruction: widgets.NewField(translations.T("handoff.instruction")),
+		editor:      widgets.NewArea(translations.T("handoff.writing"), fewestBriefRows),
+		width:       briefWidth,
 	}
-	columns := agentsInRow
 	if theme.Touch {
-		columns = 2
+		d.width = f.dialogs.Width()
 	}
-	grid := container.NewGridWithColumns(columns)
-	for _, offer := range offers {
-		row := widgets.Row(8,
-			widgets.Chip(d.palette, present.Join(offer.Badge)),
-			widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)),
-		)
-		tile := widgets.NewTile(d.palette, widgets.Pad(6, 8, row), func() { choose(offer.Name) })
-		tile.Name = offer.Label
-		tiles[offer.Name] = tile
-		grid.Add(tile)
-	}
-	widgets.Fill(d.agents, grid)
-	choose(first)
+	d.picker = launcher.NewPicker(p, f.canvas, d.width, d.fit)
+	d.editor.TextStyle = widgets.Code.Style
+	d.editor.OnChanged = func(string) { d.check() }
+	d.editor.Disable()
+	d.start = widgets.NewButton(p, translations.T(kind+"start"), widgets.Primary, d.send)
+	d.foot = widgets.Row(8, widgets.Space(), d.size)
+	help := widgets.Paragraph(translations.T(kind+"help"), widget.LowImportance)
+	form := widgets.Column(8, d.agents, d.instruction, d.picker.Content, help, d.editor, d.foot)
+	d.content = widgets.AtLeast(d.width, 0, form)
+	return d
+}
+
+// fit gives the brief the height that the rest of the dialog leaves in the window.
+func (d *handOffDialog) fit() {
+	d.editor.SetMinRowsVisible(fewestBriefRows)
 	d.dialogs.Rearrange()
+	spare := d.canvas.Size().Height - briefMargin - d.content.MinSize().Height
+	d.editor.SetMinRowsVisible(min(fewestBriefRows+max(int(spare/briefRow), 0), mostBriefRows))
+	d.dialogs.Rearrange()
+}
+
+func (d *handOffDialog) offer(takers []steering.Taker, proposed string) {
+	choices := make([]widgets.Choice, len(takers))
+	for i, taker := range takers {
+		choices[i] = widgets.Choice{Value: taker.Name, Label: taker.Caption}
+	}
+	var row *widgets.Choices
+	choose := func(name string) {
+		row.Set(name)
+		at := slices.IndexFunc(takers, func(taker steering.Taker) bool { return taker.Name == name })
+		d.choose(takers[at].LaunchOption)
+	}
+	row = widgets.NewChoices(d.palette, choices, choose)
+	widgets.Fill(d.agents, widgets.Wrap(d.width, 4, row.Objects...))
+	choose(proposed)
+}
+
+// choose turns to an agent. What was picked for another agent would mean nothing to this one.
+func (d *handOffDialog) choose(offer core.LaunchOption) {
+	if offer.Name == d.action.Agent {
+		return
+	}
+	offer.Modes = steering.HandOffModes(offer, d.action.Review, theme.Touch)
+	d.action.Agent = offer.Name
+	d.chosen = core.LaunchChoices{}
+	d.picker.Show(offer, &d.chosen)
+	d.check()
 }
 
 func (d *handOffDialog) check() {
@@ -140,6 +162,9 @@ func (d *handOffDialog) check() {
 func (d *handOffDialog) send() {
 	d.action.Ticket = core.NewID()
 	d.action.Text = d.editor.Text
+	d.action.Instruction = d.instruction.Text
+	d.action.Model = d.chosen.Model
+	d.action.Mode = d.chosen.Mode
 	d.busy = true
 	d.check()
 	finish := d.dialogs.Finish(present.Problem)
@@ -148,9 +173,7 @@ func (d *handOffDialog) send() {
 		d.check()
 		finish(err)
 		if err == nil {
-			widgets.Ask(d.env, core.Launched{Ticket: d.action.Ticket}, func(session core.Session, _ error) {
-				d.open(Place{Tab: Sessions, Session: session.ID})
-			})
+			d.openLaunched(d.action.Ticket)
 		}
 	})
 }

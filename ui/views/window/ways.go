@@ -15,10 +15,11 @@ const (
 	asTimeline = "timeline"
 	asChanges  = "changes"
 	asTerminal = "terminal"
+	asShell    = "shell"
 	asReplay   = "replay"
 )
 
-var allWays = []string{asTimeline, asChanges, asTerminal, asReplay}
+var allWays = []string{asTimeline, asChanges, asTerminal, asShell, asReplay}
 
 // waysFor gives the ways in which a session can be shown now.
 func (r *reader) waysFor(s *core.Session) []string {
@@ -30,17 +31,27 @@ func (r *reader) waysFor(s *core.Session) []string {
 	if launched && s.Live() {
 		ways = append(ways, asTerminal)
 	}
+	if r.detail.hasShell(s) {
+		ways = append(ways, asShell)
+	}
 	if launched && !s.Hosting.Structured && !theme.Touch { // of a structured session, only its server's log is recorded
 		ways = append(ways, asReplay)
 	}
 	return ways
 }
 
+// hasShell reports whether a session's folder may exist. Until that is known the way is offered, so that the header
+// does not jump at each change of session.
+func (d *detail) hasShell(s *core.Session) bool { return s.Cwd != "" && d.not.Shell == nil }
+
 // wayOf gives how a session is shown. Unless the user has chosen, one that only its terminal tells of opens there.
 func (d *detail) wayOf(s *core.Session) string {
 	way := d.ways[s.ID]
 	hosted := s.Hosting.Terminal != ""
 	switch {
+	case way == asShell && d.hasShell(s):
+	case way == asShell:
+		return asTimeline
 	case way == "" && hosted && d.needsTerminal(s):
 		d.ways[s.ID] = asTerminal
 	case way == "" || !hosted || way == asTerminal && !s.Live():
@@ -70,6 +81,7 @@ func (d *detail) drawMiddle(s *core.Session) {
 	views := map[string]fyne.CanvasObject{
 		asTimeline: d.timeline.Content,
 		asTerminal: d.terminal.Content,
+		asShell:    d.terminal.Content,
 		asReplay:   d.replay.Content,
 	}
 	middle := views[way]
@@ -85,10 +97,13 @@ func (d *detail) drawMiddle(s *core.Session) {
 	}
 	d.drawTalk()
 	widgets.ShowIf(middle != d.terminal.Content && middle != d.replay.Content, d.ground)
-	if middle == d.terminal.Content {
-		d.terminal.Follow(s)
-	} else {
+	switch {
+	case middle != d.terminal.Content:
 		d.terminal.Leave()
+	case way == asShell:
+		d.terminal.FollowShell(s)
+	default:
+		d.terminal.Follow(s)
 	}
 	if middle == d.replay.Content {
 		d.replay.Follow(s)
