@@ -20,6 +20,7 @@ func (l *Launcher) Fork(_ context.Context, from core.Session, ticket string) (st
 		return "", err
 	}
 	choices := l.choicesToResume(from)
+	choices.Arguments = "" // they could name the old conversation, or a mode
 	choices.Model = from.Model
 	choices.Mode = modeOfFork(from.Mode, option.Modes)
 	j, err := l.prepare(from.Agent, from.Cwd, choices, from.Facts)

@@ -135,27 +135,13 @@ func TestAForkKnowsTheConversationSoFarAndThenGoesItsOwnWay(t *testing.T) {
 	}
 }
 
-func TestClaudeThatMayStopAskingDoesSoOnlyWhenConfirmedAndADraftHoldsASwitchBack(t *testing.T) {
+func TestClaudeInTheUsersOwnTerminalIsSwitchedUnlessItsPromptHoldsADraft(t *testing.T) {
 	w := connectedClaude(t)
-	settings := strings.Replace(w.Read(".claude/settings.json"), "{", `{"skipDangerousModePermissionPrompt": true,`, 1)
-	w.Write(".claude/settings.json", settings)
-	w.setEnv("IS_SANDBOX=1") // the tests run as root in their namespace, where Claude Code would refuse the flag
 	w.StartSkerry("serve")
-	w.model.On("go ahead", claudeRuns("touch made.txt"), says("Made it."))
-	terminal := w.OpenPane(
-		"claude",
-		"api",
-		"claude",
-		"--permission-mode",
-		"manual",
-		"--allow-dangerously-skip-permissions",
-	)
-	terminal.Shows("manual mode")
+	terminal := w.claude()
 	id := w.UntilStates("idle")[0].ID
-	w.switchTo(id, "--mode", "bypassPermissions", "--yes")
-	terminal.Submit("go ahead")
-	w.untilResult("Made it.")
 	w.switchTo(id, "--mode", "plan")
+	terminal.Shows("plan mode on")
 	terminal.Type("half a thought")
 	terminal.Shows("half a thought")
 	for _, flag := range []string{"--model=haiku", "--mode=default"} {

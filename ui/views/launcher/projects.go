@@ -105,8 +105,8 @@ func (l *projects) step(by int) {
 		row := widgets.Row(8,
 			widgets.NewIcon(widgets.Folder, p.Dim),
 			widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
-			widgets.NewText(present.SafeLine(l.branches[folder]), widgets.Body, p.Dim).AtMost(180),
-			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Faint)),
+			widgets.NewText(present.SafeLine(l.branches[folder]), widgets.Body, p.Text).AtMost(180),
+			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)),
 		)
 		if more := len(l.matching) - i - 1; more > 0 && i == l.top+shownProjects-1 {
 			row.Add(widgets.NewText(translations.T("launch.moreProjects", "N", more), widgets.Detail, p.Dim).Whole())
