@@ -49,7 +49,7 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 
 	skerry.Stop(syscall.SIGKILL)
 	w.StartSkerry()
-	desktop.Island(44)
+	desktop.Window(agenttest.IslandTitle)
 	w.Succeed("skerry")
 	focused("Skerry")
 	w.Succeed("xdotool", "sleep", "1", "key", "ctrl+j", "sleep", "1")

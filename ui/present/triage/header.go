@@ -108,7 +108,7 @@ func SessionVerbs(s *core.Session, not core.DisabledReasons) (verbs []Verb) {
 type Fact struct{ Name, Value string }
 
 // Facts describes a session in full. It leaves out what is not known.
-func Facts(s *core.Session) (facts []Fact) {
+func Facts(snapshot *core.Snapshot, s *core.Session) (facts []Fact) {
 	add := func(key, value string) {
 		if value != "" {
 			facts = append(facts, Fact{Name: translations.T("fact." + key), Value: present.SafeLine(value)})
@@ -118,11 +118,9 @@ func Facts(s *core.Session) (facts []Fact) {
 	add("model", s.Model)
 	add("mode", present.Mode(s.Mode))
 	add("machine", s.Machine)
-	add("folder", s.Cwd)
+	add("folder", present.Path(s.Cwd, snapshot.HomeOf(s.Machine)))
 	add("branch", s.Branch)
-	if s.Usage.Context > 0 {
-		add("context", present.Fill(s.Usage))
-	}
+	add("context", present.Fill(s.Usage))
 	add("used", present.KnownSpending(s.Usage))
 	add("started", present.Moment(s.StartedAt))
 	add("id", s.ID)

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
-	"skerry/platform/files"
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
@@ -65,14 +64,7 @@ func (l *projects) forget() {
 	l.narrow("")
 }
 
-func (l *projects) short(folder string) string {
-	if name := files.NameIn(l.home, folder); name != folder {
-		return "~/" + name
-	} else if folder == l.home {
-		return "~"
-	}
-	return folder
-}
+func (l *projects) short(folder string) string { return present.Path(folder, l.home) }
 
 func (l *projects) narrow(keep string) {
 	typed := strings.TrimSpace(l.filter.Text)
@@ -106,7 +98,7 @@ func (l *projects) step(by int) {
 			widgets.NewIcon(widgets.Folder, p.Dim),
 			widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
 			widgets.NewText(present.SafeLine(l.branches[folder]), widgets.Body, p.Text).AtMost(180),
-			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)),
+			widgets.Grow(widgets.NewText(l.short(folder), widgets.Detail, p.Dim).KeepEnd()),
 		)
 		if more := len(l.matching) - i - 1; more > 0 && i == l.top+shownProjects-1 {
 			row.Add(widgets.NewText(translations.T("launch.moreProjects", "N", more), widgets.Detail, p.Dim).Whole())

@@ -153,7 +153,7 @@ func (f *frame) sendFindings(reviewer core.Session, done func()) {
 func (f *frame) describe(s core.Session, status string) {
 	const nameWidth = 110
 	column := widgets.Column(6, widgets.Paragraph(status, widget.MediumImportance))
-	for _, fact := range triage.Facts(&s) {
+	for _, fact := range triage.Facts(f.snapshot, &s) {
 		name := widgets.Pad(1, 0, widgets.NewText(fact.Name, widgets.Body, f.palette.Dim))
 		value := widgets.Paragraph(fact.Value, widget.MediumImportance)
 		column.Add(widgets.Sidebar(nameWidth, widgets.Column(0, name), value))

@@ -112,6 +112,7 @@ func itemOf(snapshot *core.Snapshot, item core.InboxItem, now time.Time) Item {
 }
 
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
+	folder := present.PathTail(present.Path(s.Cwd, snapshot.HomeOf(s.Machine)))
 	shown := Session{
 		ID:        s.ID,
 		Machine:   s.Machine,
@@ -124,7 +125,7 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 		Status:    present.Join(present.Status(snapshot, s, now), s.Question),
 		Age:       present.Span(now.Sub(s.ChangedAt)),
 		Link:      s.Link,
-		About:     present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)),
+		About:     present.Join(s.Label, s.Model, present.Mode(s.Mode), folder),
 		Usage:     present.Join(present.Fill(s.Usage), present.KnownSpending(s.Usage)),
 		Streaming: present.SafeText(s.Streaming.Text),
 		Live:      s.Live(),
