@@ -201,8 +201,8 @@ func TestTheMenuHasInstalledAgentsAndTheShallowestRepositoriesFirst(t *testing.T
 		for _, option := range menu.Agents {
 			agents = append(agents, option.Name+":"+option.Choices.Model)
 		}
-		if !slices.Equal(agents, []string{"coder:large", "bare:"}) {
-			f.t.Errorf("the agents are %q", agents)
+		if !slices.Equal(agents, []string{"bare:", "coder:large"}) || menu.LastAgent != "coder" {
+			f.t.Errorf("the agents are %q, and the last used is %q", agents, menu.LastAgent)
 		}
 		want := []string{filepath.Join(f.project, "top"), filepath.Join(f.project, "a", "deep")}
 		if !slices.Equal(menu.Projects, want) {

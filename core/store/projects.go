@@ -26,7 +26,7 @@ func init() {
 
 // milestoneKinds must match the condition of the index named milestones, or SQLite cannot use that index.
 const milestoneKinds = `('prompted', 'turn-done', 'turn-failed', 'interrupted',
-	'handed-off', 'took-over', 'review-asked', 'reviewing', 'findings-sent', 'briefed', 'forked-to', 'forked-from')`
+	'handed-off', 'took-over', 'review-asked', 'reviewing', 'findings-sent', 'briefed')`
 
 // A Checkout is a folder that has had sessions.
 type Checkout struct {
