@@ -120,6 +120,8 @@ type SendMessage struct {
 	Text    string `json:"text"`
 	// Steer sends the message into the turn that is under way, if Skerry drives the session.
 	Steer bool `json:"steer,omitempty"`
+	// Resume first resumes the session, if it has ended.
+	Resume bool `json:"resume,omitempty"`
 }
 
 // ActionName implements [Action].

@@ -46,6 +46,8 @@ type Deps struct {
 	Conversation func(session string) adapter.Conversation
 	// Host returns the host as the user's own terminal would see it.
 	Host func() adapter.Host
+	// Resume starts the agent of a session that has ended.
+	Resume func(ctx context.Context, session string) error
 }
 
 // An Outbox holds the messages and files of one host.
@@ -88,6 +90,8 @@ type sessionState struct {
 	// passedOver is the id of a message that the end of a turn left to be sent as a prompt.
 	// If it is still queued at the next end of a turn, it goes then.
 	passedOver string
+	// resumedFor is the id of the message for which the session was resumed.
+	resumedFor string
 	// wokenFrom is the session's ChangedAt when it was last woken. Each idle period takes only one message.
 	wokenFrom time.Time
 	wokenAt   time.Time
@@ -245,6 +249,10 @@ func (o *Outbox) sendMessage(ctx context.Context, action core.SendMessage) error
 	if err := core.CheckMessage(action.Text); err != nil {
 		return err
 	}
+	resumed, err := o.resumeFor(ctx, action)
+	if err != nil {
+		return err
+	}
 	session, err := o.recipient(ctx, action.Session)
 	if err != nil {
 		return err
@@ -273,6 +281,9 @@ func (o *Outbox) sendMessage(ctx context.Context, action core.SendMessage) error
 		State:   core.Queued,
 		Text:    action.Text,
 		At:      time.Now(),
+	}
+	if resumed {
+		o.stateOf(session.ID).resumedFor = item.ID
 	}
 	if action.Steer {
 		return o.sendToConversation(ctx, conversation, item)

@@ -106,8 +106,12 @@ func (state *sessionState) readyToWake(session *core.Session, now time.Time) boo
 // holdsBack reports whether a turn was stopped or failed after a message was queued.
 // Whoever stopped the turn does not want the message to start another. The caller holds the lock.
 func (o *Outbox) holdsBack(session core.Session, item core.OutboxItem) bool {
+	state := o.stateOf(item.Session)
+	if state.resumedFor == item.ID && !state.stopped { // an agent that starts up changes its state without a turn
+		return false
+	}
 	hadTurn := session.ChangedAt.After(item.At) && session.HasReported && session.Task != ""
-	return hadTurn && (session.State != core.Done || o.stateOf(item.Session).stopped)
+	return hadTurn && (session.State != core.Done || state.stopped)
 }
 
 // setWaitReason records why an item is still queued. The caller holds the lock.

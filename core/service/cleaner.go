@@ -68,7 +68,7 @@ func (c *Cleaner) erase(ctx context.Context, kind core.DataKind) error {
 	case core.ChatData:
 		err = c.Chats.Erase()
 	case core.ContextData:
-		err = errors.Join(c.Outbox.EraseAll(ctx, c.Checkpoints), c.Store.ForgetBriefs())
+		err = errors.Join(c.Outbox.EraseAll(ctx, c.Checkpoints), c.Store.ForgetBriefs(), c.Store.EraseTyped())
 	case core.HistoryData:
 		err = c.eraseHistory(ctx)
 	default:
@@ -84,6 +84,7 @@ func (c *Cleaner) eraseHistory(ctx context.Context) error {
 	return errors.Join(
 		c.Hub.ForgetPast(),
 		c.Store.ForgetAll(ctx, until),
+		c.Store.ForgetTyped(until),
 		c.Checkpoints.Erase(ctx),
 		c.Outbox.Erase(leftQueue),
 	)
@@ -136,7 +137,7 @@ func (c *Cleaner) Sweep(ctx context.Context, now time.Time) error {
 	)
 	if keep.History > 0 {
 		historyErr := c.Store.Forget(ctx, core.Cutoff(now, keep.History))
-		err = errors.Join(err, historyErr)
+		err = errors.Join(err, historyErr, c.Store.ForgetTyped(core.Cutoff(now, keep.History)))
 	}
 	if keep.History+keep.Chats > 0 {
 		c.tellScreens()

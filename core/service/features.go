@@ -6,6 +6,7 @@ import (
 	"skerry/core"
 	"skerry/core/chat"
 	"skerry/core/checkpoint"
+	"skerry/core/composing"
 	"skerry/core/editor"
 	"skerry/core/handoff"
 	"skerry/core/handoff/brief"
@@ -64,7 +65,9 @@ func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 	box := add(s, outbox.New(outbox.Deps{
 		Hub: s.Hub, Store: s.store, Agents: agents, Uploads: home.Uploads(),
 		Conversation: registry.Conversation, Host: s.login.Host,
+		Resume: func(ctx context.Context, id string) error { return core.Do(ctx, s.Hub, core.Resume{Session: id}) },
 	}))
+	add(s, composing.New(composing.Deps{Hub: s.Hub, Store: s.store, Agents: agents, Host: s.login.Host}))
 	s.history = add(s, history.New(history.Deps{
 		Hub: s.Hub, Store: s.store, Agents: agents, Host: s.setup.Host, Outbox: box,
 	}))

@@ -188,6 +188,7 @@ func (s *sweeper) outbox() {
 	s.do(core.EditMessage{Item: item, Text: "Add short docs"}, "")
 	timeQuery(s, core.OutboxItems{}, "", hasItems)
 	s.do(core.Withdraw{Item: item}, "")
+	s.composing(session)
 	s.do(core.SendFiles{Session: session, Paths: []string{s.Path("notes.txt")}}, "")
 	s.do(core.Mute{Session: session, Muted: true}, "")
 	s.do(core.Triage{Session: session, Change: core.Pin}, "")

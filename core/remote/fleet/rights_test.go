@@ -40,6 +40,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 		allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop
 		rename mute launch resume end forget-lost hand-off return-findings upload
 		triage pinned-history
+		project-files agent-commands
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history history-kinds timeline search changed file-diff file-diffs
 		parcels abilities launched launchable recordings recording-part brief uploaded`)
