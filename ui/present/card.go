@@ -1,6 +1,8 @@
 package present
 
 import (
+	"strings"
+
 	"skerry/core"
 	"skerry/translations"
 )
@@ -13,6 +15,10 @@ type Card struct {
 	Origin string
 	// Lines are the whole call or plan.
 	Lines []Line
+	// Plan is a plan's Markdown, with its hidden characters spelled out.
+	Plan string
+	// Modes are those in which the agent can go on once its plan is approved.
+	Modes []Option
 	Risks []string
 	// Folder says where the call would run, and ShortFolder does so with only the end of a long path.
 	// Both are empty for a plan or a question.
@@ -33,6 +39,8 @@ type Card struct {
 	WhyNoRule string
 	// DenyHint is the placeholder of the field for a reason to deny, and DenyLabel is on that field's button.
 	DenyHint, DenyLabel string
+	// DenyWithWords is the item of a menu that leads to that field.
+	DenyWithWords string
 }
 
 // A Question is one of a request's questions. The web app gets it as JSON, by these field names.
@@ -52,17 +60,18 @@ type Option struct {
 // CardOf decides what the card of a request says and offers.
 func CardOf(r core.Request) Card {
 	card := Card{
-		Wish:         Wish(r),
-		Reason:       SafeLine(core.FirstLine(r.Call.Reason)),
-		Lines:        requestLines(r),
-		Risks:        Risks(r.Risks),
-		Yes:          translations.T("card.allow"),
-		No:           translations.T("card.deny"),
-		CanReturn:    r.Wait != core.WaitNoDialog && !r.AfterTurn(),
-		CanAllowMore: r.Kind == core.Approval,
-		SessionScope: translations.T("card.scopeCall"),
-		DenyHint:     translations.T("card.reasonHint"),
-		DenyLabel:    translations.T("card.denyReason"),
+		Wish:          Wish(r),
+		Reason:        SafeLine(core.FirstLine(r.Call.Reason)),
+		Lines:         requestLines(r),
+		Risks:         Risks(r.Risks),
+		Yes:           translations.T("card.allow"),
+		No:            translations.T("card.deny"),
+		CanReturn:     r.Wait != core.WaitNoDialog && !r.AfterTurn(),
+		CanAllowMore:  r.Kind == core.Approval,
+		SessionScope:  translations.T("card.scopeCall"),
+		DenyHint:      translations.T("card.reasonHint"),
+		DenyLabel:     translations.T("card.denyReason"),
+		DenyWithWords: translations.T("card.denyWithReason"),
 	}
 	if r.Subagent != "" {
 		card.Origin = translations.T("card.subagent")
@@ -72,6 +81,13 @@ func CardOf(r core.Request) Card {
 		card.No = translations.T("card.sendBack")
 		card.DenyHint = translations.T("card.feedbackHint")
 		card.DenyLabel = translations.T("card.sendFeedback")
+		card.DenyWithWords = card.DenyHint + "…"
+		for _, mode := range r.Modes {
+			card.Modes = append(card.Modes, Option{Value: mode, Label: Mode(mode)})
+		}
+	}
+	if r.Kind == core.PlanKind && !r.Outlined {
+		card.Plan = ExactText(strings.ReplaceAll(r.Plan, "\r\n", "\n"))
 	}
 	if r.Kind == core.Approval && r.Cwd != "" {
 		card.Folder = translations.T("card.folder", "Path", SafeLine(r.Cwd))

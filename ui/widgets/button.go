@@ -49,7 +49,11 @@ func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, 
 	}
 	text := NewText(label, Strong, p.Text).Whole()
 	keys := NewText(shortcut, Detail, p.Dim).Whole().AtMost(72)
-	content := AtLeast(132, ButtonHeight, container.NewCenter(Pad(0, 10, Row(6, text, keys))))
+	least := float32(132)
+	if len(shortcut) == 1 {
+		least = 72
+	}
+	content := AtLeast(least, ButtonHeight, container.NewCenter(Pad(0, 10, Row(6, text, keys))))
 	return newButton(p, label, content, weight, action, func(c color.NRGBA) {
 		text.Set(label, c)
 		keys.Set(shortcut, theme.Mix(c, p.Faint, 0.6))
@@ -87,6 +91,14 @@ func NewIconButton(p *theme.Palette, name string, shape Shape, weight Weight, ac
 	button := newButton(p, name, content, weight, action, func(c color.NRGBA) { icon.Set(shape, c) })
 	button.Tip = name
 	return button
+}
+
+// NewIconTile makes a quiet icon that can be pressed, for a row that is lower than a button.
+func NewIconTile(p *theme.Palette, name string, shape Shape, action func()) *Tile {
+	tile := NewTile(p, container.NewCenter(Pad(3, 5, NewIcon(shape, p.Dim))), action)
+	tile.Name = name
+	tile.Tip = name
+	return tile
 }
 
 func newButton(

@@ -1,6 +1,9 @@
 package widgets
 
 import (
+	"sort"
+	"unicode/utf8"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -20,7 +23,10 @@ type Field struct {
 	OnKey func(fyne.KeyName) bool
 	// OnTab takes Tab in place of the window.
 	OnTab func(shifted bool)
+	// OnShortcut sees a key that is pressed with Ctrl, or Cmd on macOS, first. It reports whether it took it.
+	OnShortcut func(fyne.KeyName) bool
 
+	keyWatch
 	shifted bool
 }
 
@@ -48,6 +54,27 @@ func (f *Field) Fill(text string) {
 	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
 }
 
+// Caret gives the number of letters before the caret.
+func (f *Field) Caret() int { return f.CursorTextOffset() }
+
+// SetCaret puts the caret after a number of letters.
+func (f *Field) SetCaret(letters int) {
+	letters = min(max(letters, 0), utf8.RuneCountInString(f.Text))
+	// The entry knows only rows and columns, and says where a row begins only if the caret is in it.
+	startOf := func(row int) int {
+		f.CursorRow = row
+		f.CursorColumn = 0
+		return f.CursorTextOffset()
+	}
+	row := sort.Search(letters, func(above int) bool {
+		start := startOf(above + 1)
+		return start == 0 || start > letters // a row that does not exist begins at 0
+	})
+	start := startOf(row)
+	f.CursorColumn = letters - start
+	f.Refresh()
+}
+
 // AcceptsTab implements [fyne.Tabbable].
 func (f *Field) AcceptsTab() bool { return f.OnTab != nil }
 
@@ -58,6 +85,7 @@ func IsShift(key *fyne.KeyEvent) bool {
 
 // KeyDown implements [desktop.Keyable].
 func (f *Field) KeyDown(key *fyne.KeyEvent) {
+	f.pressed(key)
 	f.shifted = f.shifted || IsShift(key)
 	f.Entry.KeyDown(key)
 }
@@ -76,6 +104,7 @@ func (f *Field) FocusLost() {
 
 // TypedKey implements [fyne.Focusable].
 func (f *Field) TypedKey(key *fyne.KeyEvent) {
+	f.typed(key)
 	enter := f.MultiLine && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter)
 	submit := f.OnSubmitted
 	switch {
@@ -104,7 +133,10 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 	if isPaste && f.OnPaste != nil && f.OnPaste(paste.Clipboard.Content()) {
 		return
 	}
-	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
+	if custom, isCustom := shortcut.(*desktop.CustomShortcut); isCustom {
+		if f.OnShortcut != nil && custom.Modifier == fyne.KeyModifierShortcutDefault && f.OnShortcut(custom.KeyName) {
+			return
+		}
 		PassShortcut(f, shortcut)
 	}
 	f.Entry.TypedShortcut(shortcut)

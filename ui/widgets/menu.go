@@ -110,6 +110,7 @@ func (m *menu) buildRow(key RowKey) ListRow {
 		command.Run()
 	})
 	tile.Name = command.Label
+	tile.Once = true // the key that opened the menu may still be down
 	tile.OnKey = func(name fyne.KeyName) bool { return m.key(at, name) }
 	return ListRow{Object: tile}
 }

@@ -27,6 +27,9 @@ type Tile struct {
 	Tip string
 	// Held are the modifier keys that were down at the latest click.
 	Held fyne.KeyModifier
+	// Once keeps a key that is held down from pressing the tile.
+	Once bool
+	keyWatch
 
 	palette             *theme.Palette
 	ground              *ground
@@ -158,17 +161,29 @@ func (t *Tile) FocusGained() {
 // FocusLost implements [fyne.Focusable].
 func (t *Tile) FocusLost() { t.ShowRing(false) }
 
+// Focused reports whether keys go to the tile.
+func (t *Tile) Focused() bool { return t.focused }
+
+// KeyDown implements [desktop.Keyable].
+func (t *Tile) KeyDown(key *fyne.KeyEvent) { t.pressed(key) }
+
+// KeyUp implements [desktop.Keyable].
+func (*Tile) KeyUp(*fyne.KeyEvent) {}
+
 // TypedRune implements [fyne.Focusable].
 func (*Tile) TypedRune(rune) {}
 
 // TypedKey implements [fyne.Focusable].
 func (t *Tile) TypedKey(key *fyne.KeyEvent) {
+	t.typed(key)
 	if t.OnKey != nil && t.OnKey(key.Name) {
 		return
 	}
 	switch key.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		t.Tapped(nil)
+		if !t.Once || !t.Repeated() {
+			t.Tapped(nil)
+		}
 	case fyne.KeyEscape:
 		PassKey(t, key)
 	default:

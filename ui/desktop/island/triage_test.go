@@ -12,6 +12,7 @@ import (
 	"skerry/test/agenttest"
 	"skerry/ui/desktop/island"
 	"skerry/ui/views/card"
+	"skerry/ui/widgets"
 )
 
 func (s *screen) press(key core.ShortcutKey) {
@@ -136,6 +137,7 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 	s.Shows("Some?")
 	s.press(core.AllowKey)
 	for _, key := range []fyne.KeyName{fyne.Key1, fyne.Key3, fyne.KeyReturn} {
+		s.typing.(*widgets.Tile).KeyDown(&fyne.KeyEvent{Name: key})
 		s.typing.TypedKey(&fyne.KeyEvent{Name: key})
 	}
 	s.Shows("Why?")

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -12,13 +13,49 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-const markRoom = 26
+const (
+	markRoom  = 26
+	leastRows = 2
+	bodyGap   = 8
+	buttonGap = 12
+)
 
-// showApproval fills in a request that takes a yes or a no: a call, or a plan.
-func (c *Card) showApproval() {
+// fitCall shows the call that is to be approved. It gets the rows that its risks leave, and scrolls in those.
+func (c *Card) fitCall() {
 	p := c.host.Palette
-	view := textview.NewListing(p, c.content.Lines, c.host.Width, c.host.MaxRows)
-	parts := []fyne.CanvasObject{view}
+	folder := widgets.NewText(c.content.ShortFolder, widgets.Detail, p.Dim)
+	details := widgets.Row(8, widgets.Grow(folder))
+	warnings := widgets.Column(bodyGap, c.warnings()...)
+	widgets.ShowIf(len(warnings.Objects) > 0, warnings)
+	below := []fyne.CanvasObject{warnings, details}
+	rows := c.host.MaxRows
+	if c.fitted {
+		room := c.bodyRoom() - 2*textview.ListingMargin - bodyGap
+		spare := room - widgets.Column(bodyGap, below...).MinSize().Height
+		rows = min(max(int(spare/textview.ListingRowHeight), leastRows), rows)
+		if lacking := leastRows*textview.ListingRowHeight - spare; lacking > 0 && warnings.Visible() {
+			below[0] = widgets.AtLeast(0, warnings.MinSize().Height-lacking, container.NewVScroll(warnings))
+			folder.Set(translations.T("card.risksScroll"), p.Coral)
+		}
+	}
+	if size := fyne.NewSize(c.host.Width, float32(rows)); size != c.listedFor {
+		c.listedFor = size // otherwise the listing stays, and keeps its place
+		c.listing = textview.NewListing(p, c.content.Lines, c.host.Width, rows)
+	}
+	count, scrolls := c.listing.Rows()
+	lines := len(c.content.Lines)
+	switch {
+	case scrolls:
+		details.Add(widgets.NewText(translations.T("card.scrolls", "Count", count), widgets.Detail, p.Amber).Whole())
+	case lines > 1 && c.request.Call.Command != "":
+		details.Add(widgets.NewText(translations.T("card.lines", "Count", lines), widgets.Detail, p.Dim).Whole())
+	}
+	widgets.Fill(c.body, append([]fyne.CanvasObject{c.listing}, below...)...)
+}
+
+// warnings gives the risks and the notes, whole.
+func (c *Card) warnings() (parts []fyne.CanvasObject) {
+	p := c.host.Palette
 	for _, risk := range c.content.Risks {
 		text := widgets.Prose(risk, widgets.Body, p.Coral, c.host.Width-markRoom)
 		parts = append(parts, widgets.Row(8, widgets.NewIcon(widgets.Triangle, p.Coral), widgets.Grow(text)))
@@ -26,57 +63,53 @@ func (c *Card) showApproval() {
 	for _, note := range c.content.Notes {
 		parts = append(parts, widgets.Prose(note, widgets.Detail, p.Dim, c.host.Width))
 	}
-
-	details := widgets.Row(8, widgets.Space())
-	if folder := c.content.ShortFolder; folder != "" {
-		details = widgets.Row(8, widgets.Grow(widgets.NewText(folder, widgets.Detail, p.Dim)))
-	}
-	rows, scrolls := view.Rows()
-	lines := len(c.content.Lines)
-	switch {
-	case scrolls:
-		details.Add(widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber).Whole())
-	case lines > 1 && c.request.Call.Command != "":
-		details.Add(widgets.NewText(translations.T("card.lines", "Count", lines), widgets.Detail, p.Dim).Whole())
-	}
-	widgets.Fill(c.body, append(parts, details)...)
-	c.showButtons()
+	return parts
 }
 
+// showButtons makes the buttons of a request that takes a yes or a no: a call, or a plan.
 func (c *Card) showButtons() {
 	p := c.host.Palette
 	keys := c.host.Shortcuts
-	terminal := c.terminalButton("card.terminal")
-	deny := widgets.NewShortcutButton(p, c.content.No, keys.Deny, widgets.Ordinary, func() {
+	deny := c.own(widgets.NewShortcutButton(p, c.content.No, keys.Deny, widgets.Ordinary, func() {
 		c.answer(core.Deny{Request: c.ID()})
-	})
-	denyMore := c.drawerButton("card.denyMore", widgets.Ordinary, denyDrawer)
-	allow := widgets.NewShortcutButton(p, c.content.Yes, keys.Allow, widgets.Primary, func() {
+	}))
+	denyMore := c.arrow("card.denyMore", widgets.Ordinary, denyDrawer)
+	allow := c.own(widgets.NewShortcutButton(p, c.content.Yes, keys.Allow, widgets.Primary, func() {
 		c.answer(core.Allow{Request: c.ID()})
-	})
-	c.refusals = []widgets.Button{terminal, deny, denyMore}
+	}))
+	c.terminals = []widgets.Button{c.terminalButton("card.terminal"), c.terminalButton("way.terminal")}
+	c.refusals = append([]widgets.Button{deny, denyMore}, c.terminals...)
 	c.approvals = []widgets.Button{allow}
-	allowing := widgets.Row(2, allow.Tile)
-	if c.content.CanAllowMore {
-		allowMore := c.drawerButton("card.allowMore", widgets.Primary, allowDrawer)
+	c.denying = widgets.Row(2, deny.Tile, denyMore.Tile)
+	c.allowing = widgets.Row(2, allow.Tile)
+	if c.content.CanAllowMore || len(c.content.Modes) > 0 {
+		allowMore := c.arrow("card.allowMore", widgets.Primary, allowDrawer)
 		c.approvals = append(c.approvals, allowMore)
-		allowing.Add(allowMore.Tile)
+		c.allowing.Add(allowMore.Tile)
 	}
-	denying := widgets.Row(2, deny.Tile, denyMore.Tile)
-	if theme.Touch {
-		answers := widgets.Row(0, denying, widgets.Space(), allowing) // as far apart as they can be
-		widgets.Fill(c.footer, widgets.Grow(widgets.Column(4, terminal.Tile, answers)))
-		return
-	}
-	if terminal.MinSize().Width+denying.MinSize().Width+allowing.MinSize().Width > footerWidth { // as in German
-		terminal = c.terminalButton("way.terminal")
-		c.refusals[0] = terminal
-	}
-	widgets.Fill(c.footer, terminal.Tile, widgets.Space(), denying, allowing)
 }
 
-func (c *Card) drawerButton(key string, weight widgets.Weight, kind drawerKind) widgets.Button {
-	return widgets.NewIconButton(c.host.Palette, translations.T(key), widgets.Down, weight, func() { c.toggle(kind) })
+// fitButtons gives the way to the terminal the longest label that has room. With none, it is only in Deny's menu.
+func (c *Card) fitButtons() {
+	if theme.Touch {
+		answers := widgets.Row(0, c.denying, widgets.Space(), c.allowing) // as far apart as they can be
+		widgets.Fill(c.footer, widgets.Grow(widgets.Column(4, c.terminals[0].Tile, answers)))
+		return
+	}
+	spare := c.host.Width - c.denying.MinSize().Width - c.allowing.MinSize().Width - buttonGap
+	if spare < 0 {
+		widgets.Fill(c.footer, widgets.Space(), widgets.Column(4, c.denying, c.allowing))
+		return
+	}
+	parts := []fyne.CanvasObject{widgets.Space(), widgets.Row(buttonGap, c.denying, c.allowing)}
+	at := slices.IndexFunc(c.terminals, func(b widgets.Button) bool { return b.MinSize().Width+buttonGap <= spare })
+	if at < 0 && c.host.Menus == nil {
+		at = len(c.terminals) - 1
+	}
+	if at >= 0 {
+		parts = slices.Insert(parts, 0, fyne.CanvasObject(c.terminals[at].Tile))
+	}
+	widgets.Fill(c.footer, parts...)
 }
 
 // showAlike offers to answer identical requests together. The buttons answer only the requests that their labels
@@ -85,13 +118,13 @@ func (c *Card) showAlike() {
 	p := c.host.Palette
 	ids := append(slices.Clone(c.alike), c.ID())
 	all := func(key string, action func(id string) core.Action) fyne.CanvasObject {
-		return widgets.NewButton(p, translations.T(key, "N", len(ids)), widgets.Ordinary, func() {
+		return c.own(widgets.NewButton(p, translations.T(key, "N", len(ids)), widgets.Ordinary, func() {
 			for _, id := range ids {
 				if !c.request.Outlined {
 					c.answer(action(id))
 				}
 			}
-		}).Tile
+		})).Tile
 	}
 	widgets.ShowIf(len(c.alike) > 0, c.together)
 	widgets.Fill(c.together,
@@ -99,6 +132,7 @@ func (c *Card) showAlike() {
 		all("card.denyAll", func(id string) core.Action { return core.Deny{Request: id} }),
 		all("card.allowAll", func(id string) core.Action { return core.Allow{Request: id} }),
 	)
+	c.fit()
 	c.Refresh()
 	c.settle()
 }

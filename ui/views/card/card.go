@@ -13,6 +13,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -35,6 +36,22 @@ type Host struct {
 	// Resized is called when the card needs another height.
 	Resized  func()
 	Keyboard Keyboard
+	// Menus, if set, is a window with room for menus. There the card also takes single keys on its own buttons.
+	Menus fyne.Canvas
+	// Composer, if set, takes whatever is typed for the card, which then has no field of its own.
+	Composer Composer
+	// Corner is shown at the end of the card's first row.
+	Corner []fyne.CanvasObject
+}
+
+// A Composer is the one field of a window. It hands what is typed to [Card.Reply].
+type Composer interface {
+	// BeginReply has the field take an answer or a reason, and gives it the keyboard.
+	BeginReply()
+	// TypedReply gives what has been typed for the card.
+	TypedReply() string
+	// CardChanged says that the card has turned to another question, or that an option was ticked.
+	CardChanged()
 }
 
 // A Keyboard is lent to a card while the user types in it.
@@ -54,14 +71,25 @@ type Card struct {
 	content present.Card
 
 	wish, body, footer, drawer, together *fyne.Container
-	deadline, remark                     *widgets.Text
+	denying, allowing, remark            *fyne.Container
+	deadline                             *widgets.Text
+	said                                 string // in the remark
 	opened                               drawerKind
+	popup                                *widgets.Popup
 	alike                                []string
-	asking                               *asking // of a question
 
-	refusals, approvals           []widgets.Button
-	settling, ticking, confirming widgets.Alarm
-	closed, answered, typing      bool
+	asking    *asking   // of a question
+	document  *document // of a plan
+	listing   *textview.Listing
+	listedFor fyne.Size // the listing's width and rows
+
+	fitted bool    // the host has said how much room there is
+	height float32 // at most, if it has
+
+	tiles                          []*widgets.Tile // all that can have the keyboard
+	refusals, approvals, terminals []widgets.Button
+	settling, ticking, confirming  widgets.Alarm
+	closed, answered, typing       bool
 }
 
 // New makes the card for a request.
@@ -70,16 +98,18 @@ func New(host Host, request core.Request) *Card {
 	c := &Card{
 		host:     host,
 		wish:     widgets.Row(8),
-		body:     widgets.Column(8),
-		footer:   widgets.Row(12),
+		body:     widgets.Column(bodyGap),
+		footer:   widgets.Row(0),
 		drawer:   widgets.Column(8),
 		together: widgets.Row(8),
 		deadline: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
-		remark:   widgets.NewText("", widgets.Body, p.Coral),
+		remark:   widgets.Column(0),
 	}
-	c.Container = widgets.Column(12, widgets.Column(8, c.wish, c.body), c.footer, c.drawer, c.together, c.remark)
-	if theme.Touch { // the card grows upward there, and a second tap must not land on what the first has opened
-		c.Objects = []fyne.CanvasObject{c.Objects[0], c.drawer, c.together, c.remark, c.footer}
+	top := widgets.Grow(widgets.Column(bodyGap, c.wish, widgets.Grow(c.body)))
+	c.Container = widgets.Column(12, top, c.footer, c.drawer, c.together, c.remark)
+	// In these the card grows upward, and a second click must not land on what the first has opened.
+	if theme.Touch || host.Menus != nil {
+		c.Objects = []fyne.CanvasObject{top, c.drawer, c.together, c.remark, c.footer}
 	}
 	c.drawer.Hide()
 	c.together.Hide()
@@ -98,6 +128,44 @@ func (c *Card) ID() string { return c.request.ID }
 // Typing reports whether the card has taken the keyboard.
 func (c *Card) Typing() bool { return c.typing }
 
+// Request gives the card's request.
+func (c *Card) Request() core.Request { return c.request }
+
+// Holds reports whether an object is a part of the card.
+func (c *Card) Holds(object fyne.Focusable) bool {
+	tile, _ := object.(*widgets.Tile)
+	return slices.Contains(c.tiles, tile) || c.document != nil && object == c.document.view
+}
+
+// Fit wraps the card for a width, and keeps it within a height. What has no room then scrolls.
+func (c *Card) Fit(size fyne.Size, maxRows int) {
+	if c.fitted && size == fyne.NewSize(c.host.Width, c.height) && maxRows == c.host.MaxRows {
+		return
+	}
+	c.fitted = true
+	c.host.Width = size.Width
+	c.host.MaxRows = maxRows
+	c.height = size.Height
+	c.fit()
+}
+
+func (c *Card) fit() {
+	widgets.Fill(c.remark, widgets.Prose(c.said, widgets.Body, c.host.Palette.Coral, c.host.Width))
+	if c.asking != nil {
+		c.asking.fit()
+		return
+	}
+	c.fitButtons()
+	if c.content.Plan != "" {
+		c.fitPlan()
+	} else {
+		c.fitCall()
+	}
+}
+
+// bodyRoom gives the height that the card's other parts leave for its body.
+func (c *Card) bodyRoom() float32 { return c.height - c.MinSize().Height + c.body.MinSize().Height }
+
 // Close stops the card's clock, and gives back the keyboard.
 func (c *Card) Close() {
 	c.closed = true
@@ -105,6 +173,9 @@ func (c *Card) Close() {
 	c.ticking.Stop()
 	c.confirming.Stop()
 	c.enable(false)
+	if c.popup != nil {
+		c.popup.Close()
+	}
 	if c.typing && !c.answered {
 		c.host.Keyboard.ReturnAtPause()
 	} else {
@@ -125,23 +196,6 @@ func (c *Card) Update(snapshot *core.Snapshot) {
 	}
 }
 
-// Press does what a global shortcut asks of the card.
-func (c *Card) Press(key core.ShortcutKey) {
-	switch {
-	case c.settling.Pending():
-	case key == core.DenyKey:
-		c.answerVia(core.ViaShortcut, core.Deny{Request: c.ID()})
-	case c.request.Outlined:
-	case c.asking != nil:
-		c.asking.takeKeyboard()
-	case len(c.request.Risks) > 0 && !c.confirming.Pending():
-		c.say(translations.T("card.pressAgain"))
-		c.confirming.Set(c.host.Loop, ConfirmTime, func() { c.say("") })
-	default:
-		c.answerVia(core.ViaShortcut, core.Allow{Request: c.ID()})
-	}
-}
-
 func (c *Card) loaded(whole core.Request, err error) {
 	switch {
 	case c.closed:
@@ -150,6 +204,13 @@ func (c *Card) loaded(whole core.Request, err error) {
 	default:
 		c.show(whole)
 		c.relayout()
+		c.tellComposer()
+	}
+}
+
+func (c *Card) tellComposer() {
+	if c.host.Composer != nil {
+		c.host.Composer.CardChanged()
 	}
 }
 
@@ -164,12 +225,14 @@ func (c *Card) show(request core.Request) {
 		widgets.Grow(widgets.NewText(reason, widgets.Body, p.Dim)),
 		c.deadline,
 	)
-	if request.Kind == core.QuestionKind {
-		c.asking = &asking{card: c}
-		c.asking.show()
-		return
+	c.wish.Objects = append(c.wish.Objects, c.host.Corner...)
+	c.listedFor = fyne.Size{}
+	if len(c.content.Questions) > 0 {
+		c.asking = newAsking(c)
+	} else {
+		c.showButtons()
 	}
-	c.showApproval()
+	c.fit()
 	c.settle()
 }
 
@@ -226,8 +289,10 @@ func (c *Card) extend() {
 
 func (c *Card) answer(action core.Action) { c.answerVia(c.host.Via, action) }
 
-// answerVia leaves the card as it is: the next snapshot takes it away.
-func (c *Card) answerVia(via core.Via, action core.Action) {
+func (c *Card) answerVia(via core.Via, action core.Action) { c.send(via, action, func(error) {}) }
+
+// send leaves the card as it is: the next snapshot takes it away.
+func (c *Card) send(via core.Via, action core.Action, done func(error)) {
 	if c.closed || c.settling.Pending() {
 		return
 	}
@@ -239,6 +304,7 @@ func (c *Card) answerVia(via core.Via, action core.Action) {
 			c.answered = false
 			c.fail(err)
 		}
+		done(err)
 	})
 }
 
@@ -249,21 +315,25 @@ func (c *Card) fail(err error) {
 }
 
 func (c *Card) say(remark string) {
-	c.remark.Set(remark, c.host.Palette.Coral)
+	c.said = remark
 	widgets.ShowIf(remark != "", c.remark)
+	c.fit()
 	c.relayout()
 }
 
-// footerWidth is what the island has for a card's buttons, less the gaps between them.
-const footerWidth = 492
-
 func (c *Card) terminalButton(label string) widgets.Button {
-	button := widgets.NewButton(c.host.Palette, translations.T(label), widgets.Quiet, func() {
-		c.answer(core.Dismiss{Item: c.ID()})
-		if c.host.Jump != nil {
-			c.host.Jump(c.request.Session, func(error) {}) // the user knows where it is, if Skerry does not
-		}
-	})
+	button := c.own(widgets.NewButton(c.host.Palette, translations.T(label), widgets.Quiet, c.handBack))
 	widgets.ShowIf(c.content.CanReturn, button.Tile)
 	return button
+}
+
+// handBack leaves the request to the agent's own prompt.
+func (c *Card) handBack() {
+	if c.closed || c.settling.Pending() {
+		return
+	}
+	c.answer(core.Dismiss{Item: c.ID()})
+	if c.host.Jump != nil {
+		c.host.Jump(c.request.Session, func(error) {}) // the user knows where it is, if Skerry does not
+	}
 }

@@ -327,9 +327,23 @@ func TestQuestionsAreAskedInTurnAndAnsweredInTheAgentsOwnWords(t *testing.T) {
 	f.shows("Which colour?", "red‹U+202E›", "Question 1 of 2")
 	f.tap("red\u202e")
 	f.pass(card.SettleTime)
-	f.shows("Which sizes?", "Pick any, then Send")
+	f.shows("Which sizes?", "Pick all that apply, then send.")
 	f.tap("S")
 	f.tap("M")
 	f.tap("Send")
 	f.sent(core.Answer{Request: "one", Answers: []string{"red\u202e", "S" + core.PickSeparator + "M"}})
+}
+
+func TestEscClosesTheDrawerBesideAllowAndLettersAnswerNothingThere(t *testing.T) {
+	f := show(t, command("make"))
+	f.pass(card.SettleTime)
+	f.tap("More ways to allow")
+	for _, name := range []fyne.KeyName{fyne.KeyY, fyne.KeyEscape} {
+		f.typing.(*widgets.Tile).KeyDown(&fyne.KeyEvent{Name: name})
+		f.typing.TypedKey(&fyne.KeyEvent{Name: name})
+	}
+	f.sent()
+	if f.typing != nil || slices.Contains(f.buttons(), "Allow for this session") {
+		t.Error("the drawer is still open, or has kept the keyboard")
+	}
 }

@@ -16,7 +16,8 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// A drawer holds a button's further choices. It opens below the buttons, so they stay where they are.
+// A drawer holds a button's further choices where there is no room for a menu. It opens on the side towards which the
+// card grows, so the buttons stay where they are.
 type drawerKind int
 
 const (
@@ -27,38 +28,61 @@ const (
 
 const ruleRows = 4
 
-func (c *Card) toggle(kind drawerKind) {
+// arrow makes the button that offers the further choices.
+func (c *Card) arrow(key string, weight widgets.Weight, kind drawerKind) widgets.Button {
+	var button widgets.Button
+	button = widgets.NewIconButton(c.host.Palette, translations.T(key), widgets.Down, weight, func() {
+		if c.host.Menus != nil {
+			c.showMenu(kind, widgets.AreaOf(button.Tile))
+		} else {
+			c.toggle(kind, button.Tile)
+		}
+	})
+	return c.own(button)
+}
+
+// toggle opens or closes a drawer. An open drawer has the keyboard, so that Esc can close it.
+func (c *Card) toggle(kind drawerKind, arrow *widgets.Tile) {
 	c.returnKeyboard()
 	if c.opened == kind {
 		kind = noDrawer
 	}
 	c.opened = kind
-	var reason *field
+	var focus fyne.Focusable
 	switch kind {
 	case denyDrawer:
-		reason = c.fillDenyDrawer()
+		focus = c.fillDenyDrawer()
 	case allowDrawer:
-		c.fillAllowDrawer()
+		c.fillAllowDrawer(arrow)
+		if !theme.Touch { // on a phone, any focus brings up the keyboard
+			focus = arrow
+		}
 	case noDrawer:
 	}
 	widgets.ShowIf(kind != noDrawer, c.drawer)
+	c.fit()
 	c.relayout()
 	c.extend()
-	if reason != nil {
-		c.takeKeyboard(reason)
+	if focus != nil {
+		c.takeKeyboard(focus)
 	}
 }
 
-func (c *Card) fillAllowDrawer() {
+func (c *Card) fillAllowDrawer(arrow *widgets.Tile) {
 	p := c.host.Palette
+	if !c.content.CanAllowMore {
+		modes := []fyne.CanvasObject{widgets.NewText(translations.T("card.modes"), widgets.Detail, p.Dim)}
+		for _, mode := range c.modeCommands() {
+			modes = append(modes, c.own(widgets.NewButton(p, mode.Label, widgets.Ordinary, mode.Run)).Tile)
+		}
+		widgets.Fill(c.drawer, widgets.Wrap(c.host.Width, 8, modes...))
+		return
+	}
 	scope := widgets.NewText(c.content.SessionScope, widgets.Detail, p.Dim)
-	session := widgets.NewButton(p, translations.T("card.allowSession"), widgets.Ordinary, func() {
-		c.answer(core.Allow{Request: c.ID(), ForSession: true})
-	})
+	session := c.own(widgets.NewButton(p, translations.T("card.allowSession"), widgets.Ordinary, c.allowForSession))
 	widgets.Fill(c.drawer, widgets.Wrap(c.host.Width, 12, widgets.Space(), scope, session.Tile))
-	if suggested := c.request.Suggested; len(suggested.Allow) > 0 {
-		noReason := func() string { return "" }
-		c.drawer.Add(c.always(translations.T("card.alwaysAllow"), suggested.Allow, suggested.Wider, noReason))
+	if len(c.request.Suggested.Allow) > 0 {
+		c.drawer.Add(c.always(allowDrawer, c.host.Width, func() string { return "" }, c.drawerChanged(arrow)))
 	}
 	if c.content.WhyNoRule != "" {
 		c.drawer.Add(widgets.NewText(c.content.WhyNoRule, widgets.Detail, p.Dim))
@@ -69,28 +93,48 @@ func (c *Card) fillDenyDrawer() *field {
 	reason, row := c.newField(c.content.DenyHint, c.content.DenyLabel, func(text string) {
 		c.answer(core.Deny{Request: c.ID(), Reason: text})
 	})
-	reason.escaped = func() { c.toggle(denyDrawer) }
+	reason.escaped = func() { c.toggle(denyDrawer, nil) }
 	widgets.Fill(c.drawer, row)
-	if rules := c.request.Suggested.Deny; len(rules) > 0 {
-		c.drawer.Add(c.always(translations.T("card.alwaysDeny"), rules, "", func() string { return reason.Text }))
+	if len(c.request.Suggested.Deny) > 0 {
+		c.drawer.Add(c.always(denyDrawer, c.host.Width, func() string { return reason.Text }, c.drawerChanged(reason)))
 	}
 	return reason
 }
 
+// drawerChanged gives what to do after a click in a drawer, which takes the focus from where it was.
+func (c *Card) drawerChanged(focus fyne.Focusable) func() {
+	return func() {
+		c.relayout()
+		if c.typing && !theme.Touch {
+			c.takeKeyboard(focus)
+		}
+	}
+}
+
 // always shows the rules that its button would save. They start literal and for this project; the user can widen them.
-func (c *Card) always(label string, literal []core.Rule, wider string, reason func() string) fyne.CanvasObject {
+func (c *Card) always(kind drawerKind, width float32, reason func() string, changed func()) fyne.CanvasObject {
 	p := c.host.Palette
+	label := translations.T("card.alwaysDeny")
+	literal := c.request.Suggested.Deny
+	wider := ""
+	if kind == allowDrawer {
+		label = translations.T("card.alwaysAllow")
+		literal = c.request.Suggested.Allow
+		wider = c.request.Suggested.Wider
+	}
 	rules := slices.Clone(literal)
 	shown := widgets.Column(0)
-	draw := func() { widgets.Fill(shown, rulesView(p, rules, c.host.Width)) }
+	draw := func() { widgets.Fill(shown, rulesView(p, rules, width)) }
 	widen := func(name string, change func(rule *core.Rule, literal core.Rule, on bool)) fyne.CanvasObject {
-		return widgets.NewSwitch(p, name, false, func(on bool) {
+		box := widgets.NewSwitch(p, name, false, func(on bool) {
 			for i := range rules {
 				change(&rules[i], literal[i], on)
 			}
 			draw()
-			c.relayout()
+			changed()
 		})
+		c.keepDrawerKeys(box)
+		return box
 	}
 	row := widgets.Row(4, widen(translations.T("card.allProjects"), func(rule *core.Rule, literal core.Rule, on bool) {
 		rule.Project = literal.Project
@@ -107,11 +151,21 @@ func (c *Card) always(label string, literal []core.Rule, wider string, reason fu
 		}))
 	}
 	row.Add(widgets.Space())
-	row.Add(widgets.NewButton(p, label, widgets.Ordinary, func() {
+	save := widgets.NewButton(p, label, widgets.Ordinary, func() {
 		c.answer(core.SaveRulesAndDecide{Request: c.ID(), Rules: slices.Clone(rules), Reason: reason()})
-	}).Tile)
+	})
+	c.keepDrawerKeys(save.Tile)
+	row.Add(save.Tile)
 	draw()
-	return widgets.Column(8, shown, widgets.Wrap(c.host.Width, 4, row.Objects...))
+	return widgets.Column(8, shown, widgets.Wrap(width, 4, row.Objects...))
+}
+
+// keepDrawerKeys lets Esc close a drawer from one of its tiles. In a popup, Y and N must not answer the card below.
+func (c *Card) keepDrawerKeys(tile *widgets.Tile) {
+	tile.Once = true
+	if c.host.Menus == nil {
+		c.ownTile(tile)
+	}
 }
 
 // rulesView shows rules that share one scope, whole.

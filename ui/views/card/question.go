@@ -1,9 +1,9 @@
 package card
 
 import (
+	"image/color"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -16,115 +16,243 @@ import (
 )
 
 const (
-	optionInset = 64 // an option's number and margins
+	optionInset = 44 // an option's number and margins
+	boxRoom     = 24
 	// A question gets this much more height than a command, having no risks or drawers.
 	questionRoom = 120
 )
 
 // asking takes a card through its questions, one at a time, and sends all the answers at the end.
 type asking struct {
-	card    *Card
-	answers []string
-	picked  []bool
-	options []*widgets.Tile
+	present.Answering
+
+	card          *Card
+	heading, list *fyne.Container
+	scroll        *container.Scroll
+	options       []option
+	wrappedFor    float32
+	corner        *fyne.Container // in the card's first row
+
+	// These two are nil if the card has no field of its own.
 	text    *field
+	textRow fyne.CanvasObject
 }
 
-func (a *asking) question() present.Question { return a.card.content.Questions[len(a.answers)] }
+type option struct {
+	tile *widgets.Tile
+	text *fyne.Container
+	box  *widgets.Icon
+}
+
+func newAsking(c *Card) *asking {
+	a := &asking{Answering: present.Answering{Questions: c.content.Questions}, card: c, corner: widgets.Row(4)}
+	c.wish.Add(a.corner)
+	a.show()
+	return a
+}
 
 func (a *asking) show() {
 	c := a.card
-	p := a.card.host.Palette
-	q := a.question()
-	a.picked = make([]bool, len(q.Options))
 	a.options = nil
+	a.wrappedFor = 0
+	a.heading = widgets.Column(4)
+	a.list = widgets.Column(4, a.heading)
+	for i := range a.Question().Options {
+		a.options = append(a.options, a.newOption(i))
+		a.list.Add(a.options[i].tile)
+	}
+	a.scroll = container.NewVScroll(a.list)
 	a.text = nil
-	text := widgets.Prose(q.Text, widgets.Title, p.Text, c.host.Width-8)
-	list := widgets.Column(4, widgets.Pad(4, 0, text))
-	for i, option := range q.Options {
-		list.Add(a.optionTile(i, option))
+	a.textRow = nil
+	if c.host.Composer != nil {
+		a.showCorner()
+		return
 	}
-	most := float32(c.host.MaxRows)*textview.ListingRowHeight + questionRoom
-	parts := []fyne.CanvasObject{widgets.AtLeast(0, min(list.MinSize().Height, most), container.NewVScroll(list))}
-	if q.FreeText {
-		var row fyne.CanvasObject
-		a.text, row = c.newField(translations.T("card.answerHint"), translations.T("card.send"), a.submit)
-		parts = append(parts, row)
+	if a.Question().FreeText {
+		submit := func(typed string) { c.Reply(typed, func(error) {}) }
+		a.text, a.textRow = c.newField(translations.T("card.answerHint"), translations.T("card.send"), submit)
 	}
-	widgets.Fill(c.body, parts...)
+	a.showFooter()
+}
 
+// showCorner puts the buttons in the card's first row, which leaves the conversation a row more.
+func (a *asking) showCorner() {
+	c := a.card
+	p := c.host.Palette
+	button := func(key string, shape widgets.Shape, shown bool, action func()) fyne.CanvasObject {
+		tile := widgets.NewIconTile(p, translations.T(key), shape, action)
+		c.ownTile(tile)
+		widgets.ShowIf(shown, tile)
+		return tile
+	}
+	widgets.Fill(a.corner,
+		widgets.NewText(a.Place(), widgets.Detail, p.Dim).Whole(),
+		button("card.back", widgets.Left, len(a.Answers) > 0, a.back),
+		button("card.terminal", widgets.Prompt, c.content.CanReturn, c.handBack),
+	)
+	c.footer.Hide()
+}
+
+func (a *asking) showFooter() {
+	c := a.card
+	p := c.host.Palette
 	terminal := c.terminalButton("card.terminal")
 	c.refusals = []widgets.Button{terminal}
-	c.approvals = nil
-	footer := []fyne.CanvasObject{terminal.Tile, widgets.Space(), widgets.NewText(a.hint(), widgets.Detail, p.Dim)}
-	if len(a.answers) > 0 {
-		back := widgets.NewButton(p, translations.T("card.back"), widgets.Ordinary, func() {
-			a.turnTo(a.answers[:len(a.answers)-1])
-		})
-		footer = append(footer, back.Tile)
+	hint := a.Place()
+	if key := c.host.Shortcuts.Allow; key != "" {
+		hint = present.Join(hint, translations.T("card.byKeyboard", "Shortcut", key))
 	}
-	widgets.Fill(c.footer, footer...)
-	c.settle()
+	row := widgets.Row(buttonGap, terminal.Tile, widgets.Space(), widgets.NewText(hint, widgets.Detail, p.Dim))
+	if len(a.Answers) > 0 {
+		row.Add(c.own(widgets.NewButton(p, translations.T("card.back"), widgets.Ordinary, a.back)).Tile)
+	}
+	widgets.Fill(c.footer, widgets.Grow(row))
 }
 
-func (a *asking) hint() string {
-	var hints []string
-	if total := len(a.card.request.Questions); total > 1 {
-		hints = append(hints, translations.T("card.questionPlace", "N", len(a.answers)+1, "Total", total))
-	}
-	if a.question().Several {
-		hints = append(hints, translations.T("card.pickSeveral"))
-	} else if key := a.card.host.Shortcuts.Allow; key != "" {
-		hints = append(hints, translations.T("card.byKeyboard", "Shortcut", key))
-	}
-	return strings.Join(hints, " · ")
-}
-
-func (a *asking) optionTile(i int, option present.Option) *widgets.Tile {
+func (a *asking) newOption(i int) option {
 	c := a.card
-	p := a.card.host.Palette
-	width := c.host.Width - optionInset
-	text := widgets.Column(2, widgets.Prose(option.Label, widgets.Body, p.Text, width))
-	if option.Description != "" {
-		text.Add(widgets.Prose(option.Description, widgets.Detail, p.Dim, width))
-	}
-	tick := widgets.NewIcon(widgets.Ring, p.Faint)
-	widgets.ShowIf(a.question().Several, tick)
+	p := c.host.Palette
+	o := option{text: widgets.Stack(), box: widgets.NewIcon(widgets.Box, p.Dim)}
+	widgets.ShowIf(a.Question().Several, o.box)
 	number := widgets.NewText(strconv.Itoa(i+1), widgets.Detail, p.Dim).Whole()
-	row := widgets.Row(8, widgets.AtLeast(10, 0, number), widgets.Grow(text), tick)
-	tile := widgets.NewTile(p, widgets.Pad(8, 12, row), nil)
-	tile.Name = option.Value
-	tile.SetTones(p.Panel, p.Hover)
-	page := len(a.answers)
-	tile.OnTapped = func() {
-		switch {
-		case c.settling.Pending() || page != len(a.answers):
-		case !a.question().Several:
-			a.give(option.Value)
-		default:
-			a.picked[i] = !a.picked[i]
-			if a.picked[i] {
-				tick.Set(widgets.Tick, p.Text)
-			} else {
-				tick.Set(widgets.Ring, p.Faint)
+	row := widgets.Row(8, widgets.AtLeast(10, 0, number), o.box, widgets.Grow(o.text))
+	padding := float32(8)
+	if c.host.Menus != nil {
+		padding = 5
+	}
+	page := len(a.Answers)
+	o.tile = widgets.NewTile(p, widgets.Pad(padding, 12, row), func() {
+		if !c.settling.Pending() && page == len(a.Answers) {
+			a.choose(i)
+		}
+	})
+	o.tile.Name = a.Question().Options[i].Value
+	o.tile.SetTones(p.Panel, p.Hover)
+	o.tile.OnFocused = func() { a.reveal(i) }
+	c.ownTile(o.tile)
+	return o
+}
+
+// wrap fills in the texts. The tiles stay, since one of them may have the keyboard.
+func (a *asking) wrap(width float32) {
+	p := a.card.host.Palette
+	q := a.Question()
+	a.wrappedFor = width
+	prose := func(text string, face widgets.Face, ink color.NRGBA) fyne.CanvasObject {
+		return widgets.Prose(text, face, ink, width)
+	}
+	heading := []fyne.CanvasObject{prose(q.Text, widgets.Title, p.Text)}
+	if q.Several {
+		heading = append(heading, prose(translations.T("card.pickSeveral"), widgets.Detail, p.Dim))
+		width -= boxRoom
+	}
+	widgets.Fill(a.heading, widgets.Pad(4, 0, widgets.Column(4, heading...)))
+	width -= optionInset
+	for i, offered := range q.Options {
+		label := widgets.NewText(offered.Label, widgets.Body, p.Text).Whole()
+		description := widgets.NewText(offered.Description, widgets.Detail, p.Dim).Whole()
+		text := widgets.Row(12, label, description)
+		if text.MinSize().Width > width {
+			text = widgets.Column(2, prose(offered.Label, widgets.Body, p.Text))
+			if offered.Description != "" {
+				text.Add(prose(offered.Description, widgets.Detail, p.Dim))
 			}
-			c.extend()
+		}
+		widgets.Fill(a.options[i].text, text)
+	}
+}
+
+func (a *asking) fit() {
+	c := a.card
+	if width := c.host.Width - 8; width != a.wrappedFor {
+		a.wrap(width)
+	}
+	var below []fyne.CanvasObject
+	if a.textRow != nil {
+		below = append(below, a.textRow)
+	}
+	most := float32(c.host.MaxRows)*textview.ListingRowHeight + questionRoom
+	if c.fitted {
+		most = c.bodyRoom()
+	}
+	height := a.list.MinSize().Height
+	if height > most {
+		count := translations.T("card.optionsScroll", "N", len(a.options))
+		hint := widgets.NewText(count, widgets.Detail, c.host.Palette.Amber)
+		below = slices.Insert(below, 0, fyne.CanvasObject(hint))
+		height = most - hint.MinSize().Height - bodyGap
+	}
+	widgets.Fill(c.body, append([]fyne.CanvasObject{widgets.AtLeast(0, height, a.scroll)}, below...)...)
+}
+
+// reveal scrolls an option into view.
+func (a *asking) reveal(i int) {
+	tile := a.options[i].tile
+	top := tile.Position().Y
+	lowest := top + tile.Size().Height - a.scroll.Size().Height
+	a.scroll.ScrollToOffset(fyne.NewPos(0, min(max(a.scroll.Offset.Y, lowest), top)))
+}
+
+func (a *asking) choose(i int) {
+	c := a.card
+	if !a.Question().Several {
+		a.give(a.Question().Options[i].Value, func(error) {})
+		c.settle() // a second click must not answer the next question
+		return
+	}
+	a.Toggle(i)
+	a.mark(a.typed())
+	c.extend()
+	if c.host.Composer != nil && !a.options[i].tile.Focused() {
+		c.host.Composer.BeginReply() // so that Enter sends what was clicked
+	}
+	c.tellComposer()
+}
+
+func (a *asking) typed() string {
+	switch {
+	case a.card.host.Composer != nil:
+		return a.card.host.Composer.TypedReply()
+	case a.text != nil:
+		return a.text.Text
+	}
+	return ""
+}
+
+// mark shows which options would be sent.
+func (a *asking) mark(typed string) {
+	p := a.card.host.Palette
+	picked, _, _ := a.Read(typed)
+	for i, o := range a.options {
+		if slices.Contains(picked, i) {
+			o.box.Set(widgets.TickedBox, p.Text)
+			o.tile.SetTones(p.Hover, p.Hover)
+		} else {
+			o.box.Set(widgets.Box, p.Dim)
+			o.tile.SetTones(p.Panel, p.Hover)
 		}
 	}
-	tile.OnKey = a.key
-	a.options = append(a.options, tile)
-	return tile
+	if typed != "" && len(picked) > 0 {
+		a.reveal(picked[len(picked)-1])
+	}
 }
 
-// key lets a number pick an option, Enter send several, and Esc give the keyboard back.
+// key lets a number pick an option, the arrows move among the options, and Enter send several.
 func (a *asking) key(name fyne.KeyName) (taken bool) {
+	at := slices.IndexFunc(a.options, func(o option) bool { return o.tile.Focused() })
 	switch n, _ := strconv.Atoi(string(name)); {
 	case n >= 1 && n <= len(a.options):
-		a.options[n-1].OnTapped()
-	case name == fyne.KeyEscape:
-		a.card.returnKeyboard()
-	case name == fyne.KeyReturn && a.question().Several && a.text != nil:
-		a.submit(a.text.Text)
+		a.options[n-1].tile.OnTapped()
+	case at < 0:
+		return false
+	case name == fyne.KeyDown:
+		widgets.Focus(a.options[min(at+1, len(a.options)-1)].tile)
+	case name == fyne.KeyUp:
+		widgets.Focus(a.options[max(at-1, 0)].tile)
+	case name == fyne.KeyReturn && a.Question().Several && a.card.host.Composer != nil && a.typed() != "":
+		a.card.host.Composer.BeginReply() // the field sends its own text
+	case name == fyne.KeyReturn && a.Question().Several:
+		a.card.Reply(a.typed(), func(error) {})
 	default:
 		return false
 	}
@@ -132,45 +260,53 @@ func (a *asking) key(name fyne.KeyName) (taken bool) {
 }
 
 func (a *asking) takeKeyboard() {
-	if len(a.options) > 0 {
-		a.card.takeKeyboard(a.options[0])
-	} else {
-		a.card.takeKeyboard(a.text)
+	switch c := a.card; {
+	case c.host.Composer != nil:
+		c.host.Composer.BeginReply()
+	case len(a.options) > 0:
+		c.takeKeyboard(a.options[0].tile)
+	case a.text != nil:
+		c.takeKeyboard(a.text)
 	}
 }
 
-// submit gives what is picked and what is typed as one answer.
-func (a *asking) submit(typed string) {
-	var parts []string
-	for i, option := range a.question().Options {
-		if a.picked[i] {
-			parts = append(parts, option.Value)
-		}
+// submit gives what is picked and what is typed as one answer, and reports whether the question takes that.
+func (a *asking) submit(typed string, done func(error)) bool {
+	answer := a.Answer(typed)
+	if answer != "" {
+		a.give(answer, done)
 	}
-	typed = strings.TrimSpace(typed)
-	if typed != "" {
-		parts = append(parts, typed)
-	}
-	if len(parts) > 0 && !a.card.settling.Pending() {
-		a.give(strings.Join(parts, core.PickSeparator))
-	}
+	return answer != ""
 }
 
-func (a *asking) give(answer string) {
-	answers := append(slices.Clone(a.answers), answer)
-	if len(answers) == len(a.card.request.Questions) {
-		a.card.answer(core.Answer{Request: a.card.ID(), Answers: answers})
+func (a *asking) give(answer string, done func(error)) {
+	c := a.card
+	if all := a.Give(answer); all != nil {
+		c.send(c.host.Via, core.Answer{Request: c.ID(), Answers: all}, done)
 		return
 	}
-	a.turnTo(answers)
+	a.turned()
+	c.host.Do(func() { done(nil) })
 }
 
-func (a *asking) turnTo(answers []string) {
-	a.answers = answers
+func (a *asking) back() {
+	a.Back()
+	a.turned()
+	a.card.settle()
+}
+
+func (a *asking) turned() {
+	c := a.card
+	hadKeyboard := c.typing || c.host.Menus != nil && c.Holds(c.host.Menus.Focused())
 	a.show()
-	a.card.relayout()
-	a.card.extend()
-	if a.card.typing {
+	c.fit()
+	c.relayout()
+	c.extend()
+	if c.host.Composer == nil { // the card's own Send is clicked too
+		c.settle()
+	}
+	if hadKeyboard {
 		a.takeKeyboard()
 	}
+	c.tellComposer()
 }

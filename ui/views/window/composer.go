@@ -1,8 +1,6 @@
 package window
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,74 +10,111 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/compose"
+	"skerry/ui/views/card"
 	"skerry/ui/views/sendfiles"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
 const (
-	leastRows  = 2
-	mostRows   = 6
-	mostQueued = 3
-	// Drafts are kept by session. A long paste is kept among them, under this and its label.
-	pasteKey = "paste:"
+	mostRows      = 6
+	mostShortRows = 3 // in a low window
+	// With less width than this, the field's helpers give their room to the hint while it says what Enter will do.
+	roomyComposer = 560
 )
 
-// composer takes messages for the selected session, under those that have not arrived yet.
+// composer is a session's one field. It takes a reply to the request on screen, or else a message.
 type composer struct {
 	*frame
-	content, pending, entry, quick *fyne.Container
-	commandRow                     *fyne.Container
-	field                          *widgets.Field
-	hint                           *widgets.Text
-	button, steering, command      widgets.Button
-	takesCommands                  bool
+	content, entry, quick, below, helpers *fyne.Container
+	field                                 *widgets.Field
+	hint, otherLabel                      *widgets.Text
+	other, steering                       *widgets.Tile
+	button                                widgets.Button
+	pending                               *pendingList
+	suggester                             *suggester
+	drafts                                *draftBook
 
 	resized, sent func()
 
-	rows      int
-	session   string
-	drafts    map[string]string
-	shown     []core.OutboxItem
-	shownMost int
+	session  core.Session
+	not      core.DisabledReasons
+	card     *card.Card // the one on screen, or nil
+	replying bool       // the field holds the draft's reply, and not its message
+	resuming string     // the session that a message is resuming
+
+	rows    int
+	ready   bool
+	width   float32
+	filling bool // the composer itself is changing the field
+	edited  bool // by the user, since the field was filled or got the keyboard
+	// surprised is pending just after the field has changed its purpose under the user's fingers.
+	surprised widgets.Alarm
 }
 
 func newComposer(f *frame, resized, sent func()) *composer {
+	p := f.palette
 	c := &composer{
-		frame:   f,
-		resized: resized,
-		sent:    sent,
-		rows:    leastRows,
-		pending: widgets.Column(4),
-		quick:   widgets.Row(4),
-		field:   widgets.NewArea("", 2),
-		hint:    widgets.NewText("", widgets.Detail, f.palette.Dim),
-		drafts:  map[string]string{},
+		frame:      f,
+		resized:    resized,
+		sent:       sent,
+		rows:       1,
+		pending:    newPendingList(f),
+		quick:      widgets.Row(4),
+		field:      widgets.NewArea("", 1),
+		hint:       widgets.NewText("", widgets.Detail, p.Dim),
+		otherLabel: widgets.NewText("", widgets.Caption, p.Dim).Whole(),
 	}
-	c.button = widgets.NewButton(f.palette, translations.T("composer.send"), widgets.Primary, c.send)
-	c.steering = widgets.NewButton(f.palette, translations.T("composer.steer"), widgets.Ordinary, c.steer)
-	c.command = widgets.NewButton(f.palette, translations.T("command.run"), widgets.Ordinary, c.runCommand)
-	c.commandRow = widgets.Row(0, c.command.Tile)
-	c.commandRow.Hide()
+	c.drafts = newDraftBook(f.env, c.restore)
+	c.suggester = newSuggester(c)
+	c.button = widgets.NewButton(p, translations.T("composer.send"), widgets.Primary, func() {
+		if c.hasKeyboard() {
+			c.takeKeyboard() // the click has taken it from the field
+		}
+		c.send()
+	})
 	c.button.Enable(false)
-	c.steering.Enable(false)
-	c.field.OnSubmitted = func(string) { c.send() }
-	c.field.OnChanged = c.changed
+	c.other = widgets.NewTile(p, widgets.Pad(3, 6, c.otherLabel), c.turnOver)
+	c.steering = c.helper("composer.steer", translations.T("composer.steer"), c.steer)
+	c.helpers = widgets.Row(0,
+		c.helper("composer.files", "@", func() { c.begin("@") }),
+		c.helper("composer.commands", "/", func() { c.begin("/") }),
+	)
+	c.field.OnSubmitted = func(string) { c.enter() }
+	c.field.OnChanged = func(string) { c.changed() }
+	c.field.OnCursorChanged = c.moved
 	c.field.OnPaste = c.paste
-	c.entry = widgets.Row(8, widgets.Grow(c.field), c.steering.Tile, c.button.Tile)
-	c.pending.Hide()
+	c.field.OnKey = c.key
+	c.field.OnShortcut = c.shortcut
+	c.entry = widgets.Row(8, widgets.Grow(c.field), c.button.Tile)
+	c.below = widgets.Row(4, widgets.Grow(c.hint), c.steering, c.other, c.helpers)
 	if theme.Touch {
 		c.forTouch()
+	} else {
+		c.helpers.Add(widgets.NewIconTile(p, translations.T("composer.prompts"), widgets.Clock, c.showPrompts))
+		c.other.Tip = chord(fyne.KeyM)
 	}
-	c.content = widgets.Column(6, c.pending, c.quick, c.commandRow, c.entry, c.hint)
+	c.content = widgets.Column(4, c.pending.content, c.quick, c.entry, c.below)
 	return c
+}
+
+// helper makes one of the small buttons under the field.
+func (c *composer) helper(key, label string, action func()) *widgets.Tile {
+	text := widgets.NewText(label, widgets.Caption, c.palette.Dim).Whole()
+	tile := widgets.NewTile(c.palette, widgets.Pad(3, 8, widgets.Row(0, text)), action)
+	tile.Name = translations.T(key)
+	if tile.Name != label {
+		tile.Tip = tile.Name
+	}
+	return tile
 }
 
 // forTouch adds a way to attach a picture, and replies that need no typing.
 func (c *composer) forTouch() {
 	p := c.palette
 	attach := widgets.NewIconButton(p, translations.T("launch.image"), widgets.Plus, widgets.Ordinary, func() {
-		session := c.session
+		session := c.session.ID
 		sendfiles.Pick(c.env, func(attachment sendfiles.Attachment, err error) {
 			c.report(err)
 			if err == nil {
@@ -94,197 +129,253 @@ func (c *composer) forTouch() {
 	}
 }
 
-// changed lets the field grow with its text.
-func (c *composer) changed(text string) {
-	c.button.Enable(strings.TrimSpace(text) != "")
-	c.steering.Enable(strings.TrimSpace(text) != "")
-	if c.quick.Visible() && text != "" {
-		c.quick.Hide()
+// draw shows a session, with the card that is on screen for it.
+func (c *composer) draw(s *core.Session, not core.DisabledReasons, shown *card.Card) {
+	switched := s.ID != c.session.ID
+	c.session = *s
+	c.not = not
+	c.drafts.load()
+	if switched || shown != c.card {
+		c.card = shown
+		c.choosePurpose(!switched && c.focused())
+	}
+	c.suggester.follow(s)
+	c.pending.draw(s.ID)
+	c.drawState()
+}
+
+// allow says anew what the session can be told.
+func (c *composer) allow(not core.DisabledReasons) {
+	c.not = not
+	c.drawState()
+}
+
+// leave is for when the field goes out of sight.
+func (c *composer) leave() {
+	c.suggester.leave()
+	c.drafts.leave()
+}
+
+func (c *composer) purpose() compose.Purpose {
+	typed := c.field.Text
+	if c.card == nil {
+		return compose.ForMessage(&c.session, c.not, nil, typed)
+	}
+	request := c.card.Request()
+	switch {
+	case !c.replying:
+		return compose.ForMessage(&c.session, c.not, &request, typed)
+	case c.card.Answering() != nil:
+		return compose.ForAnswer(c.card.Answering(), typed)
+	}
+	return compose.ForReason(request, typed)
+}
+
+// drawState says what the field is for. It runs at every key, so it touches only what has changed.
+func (c *composer) drawState() {
+	p := c.palette
+	before := c.content.MinSize()
+	purpose := c.purpose()
+	hint := purpose.Hint
+	ink := p.Dim
+	switch marked := c.suggester.list.current(); {
+	case marked != nil:
+		hint = marked.Hint()
+	case c.drafts.failure != nil && c.field.Text != "" && !c.replying:
+		hint = translations.T("composer.unsaved", "Cause", present.Problem(c.drafts.failure))
+		ink = p.Coral
+	case c.resuming == c.session.ID:
+		hint = translations.T("composer.resuming")
+	case c.replying:
+		ink = p.Amber
+	}
+	c.hint.Set(hint, ink)
+	if placeholder := c.shortened(purpose.Placeholder); placeholder != c.field.PlaceHolder {
+		c.field.SetPlaceHolder(placeholder)
+	}
+	if purpose.Ready != c.ready {
+		c.ready = purpose.Ready
+		c.button.Enable(c.ready)
+	}
+	widgets.ShowIf(purpose.Open || c.field.Text != "", c.entry) // a draft stays, to be copied
+	if !c.entry.Visible() && c.focused() {
+		c.canvas.Unfocus()
+	}
+	c.drawOther()
+	roomy := c.width >= roomyComposer
+	widgets.ShowIf(purpose.Open && !c.replying && !theme.Touch && (roomy || purpose.OnlyKeys), c.helpers)
+	widgets.ShowIf(purpose.Steers, c.steering)
+	widgets.ShowIf(!theme.Touch || !purpose.OnlyKeys, c.hint)
+	widgets.ShowIf(c.hint.Visible() || c.steering.Visible() || c.other.Visible(), c.below)
+	invitesQuick := c.entry.Visible() && c.field.Text == "" && c.session.Live() && !c.session.Busy()
+	widgets.ShowIf(theme.Touch && invitesQuick, c.quick)
+	c.grow()
+	widgets.Arrange(c.content)
+	widgets.Arrange(c.below)
+	if c.content.MinSize().Height != before.Height {
 		c.resized()
 	}
-	if c.offersCommand() != c.commandRow.Visible() {
-		widgets.ShowIf(c.offersCommand(), c.commandRow)
-		c.resized()
+}
+
+// shortened cuts a placeholder that would wrap out of a field of one row.
+func (c *composer) shortened(placeholder string) string {
+	const padding = 24
+	room := c.field.Size().Width - padding
+	if theme.Touch || room <= 0 {
+		return placeholder
 	}
+	for letters := []rune(placeholder); len(letters) > 1 && widgets.Body.Width(placeholder) > room; {
+		letters = letters[:len(letters)-1]
+		placeholder = string(letters) + "…"
+	}
+	return placeholder
+}
+
+// grow gives the field as many rows as its text needs.
+func (c *composer) grow() {
+	most := mostRows
+	if c.short() {
+		most = mostShortRows
+	}
+	lettersInRow := int(max(c.field.Size().Width, 200) / widgets.Body.Width("n"))
 	rows := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		rows += 1 + int(float32(utf8.RuneCountInString(line))*widgets.Body.Width("n")/max(c.field.Size().Width, 200))
+	for line := range strings.SplitSeq(c.field.Text, "\n") {
+		rows += 1 + utf8.RuneCountInString(line)/lettersInRow
 	}
-	rows = min(max(rows, leastRows), mostRows)
+	rows = min(rows, most)
+	if theme.Touch {
+		rows = max(rows, 2)
+	}
 	if rows != c.rows {
 		c.rows = rows
 		c.field.SetMinRowsVisible(rows)
-		c.resized()
 	}
 }
 
-// offersCommand reports whether the draft could be run as one of the agent's commands. Enter still sends it as text.
-func (c *composer) offersCommand() bool {
-	return c.takesCommands && core.IsCommand(c.field.Text)
+// MinSize implements [fyne.Layout]. The composer lays itself out, in line with the card.
+func (c *composer) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, c.content.MinSize().Height+2*cardGap)
 }
 
-func (c *composer) allDrafts() map[string]string {
-	c.drafts[c.session] = c.field.Text
-	return c.drafts
+// Layout implements [fyne.Layout].
+func (c *composer) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	side := sideInset(size.Width)
+	widgets.Place(c.content, fyne.NewPos(side, cardGap), size.SubtractWidthHeight(2*side, 2*cardGap))
+	if size.Width != c.width && c.session.ID != "" {
+		c.width = size.Width
+		c.env.After(0, c.drawState)
+	}
 }
 
-// commands gives what the composer adds to the command palette.
-func (c *composer) commands() []widgets.Command { return nil }
+func (c *composer) focused() bool { return c.canvas.Focused() == c.field }
 
 // hasDraft reports whether the user has begun a message to the session that is shown.
 func (c *composer) hasDraft() bool { return c.field.Text != "" }
 
-// typeLetter takes a letter that was typed while nothing had the keyboard.
-func (c *composer) typeLetter(letter rune) {
-	c.focus()
-	if c.canvas.Focused() == c.field {
-		c.field.TypedRune(letter)
+// focus gives the field the keyboard. If a question is open, the field is then for that.
+func (c *composer) focus() {
+	if c.card != nil && compose.InvitesReply(c.card.Request()) && !c.focused() {
+		c.turn(true)
 	}
+	c.takeKeyboard()
 }
 
-func (c *composer) focus() {
-	if c.entry.Visible() {
+func (c *composer) takeKeyboard() {
+	if c.entry.Visible() && !c.focused() {
+		c.edited = false
 		c.canvas.Focus(c.field)
 	}
 }
 
-// paste takes a picture, which some programs hand over even when asked for text, and refuses what could never be sent.
-func (c *composer) paste(text string) (taken bool) {
+// typeLetter takes a letter that was typed while nothing had the keyboard.
+func (c *composer) typeLetter(letter rune) {
+	c.takeKeyboard()
+	if c.focused() {
+		c.field.TypedRune(letter)
+	}
+}
+
+func (c *composer) key(name fyne.KeyName) (taken bool) {
 	switch {
-	case text == "" || !utf8.ValidString(text):
-		c.frame.paste(c.session)
-	case len(text) > core.MaxLongMessage:
-		c.report(core.NewMessage("talk.tooLong", "Size", len(text), "Limit", core.MaxLongMessage))
-	case len(text) > core.MaxMessage:
-		for _, letter := range c.labelFor(text) {
-			c.field.TypedRune(letter)
-		}
+	case c.suggester.key(name):
+	case name == fyne.KeyUp && c.field.Text == "" && !c.replying:
+		c.suggester.recall(false)
+	case name == fyne.KeyEscape && c.replying && !compose.InvitesReply(c.card.Request()):
+		c.turn(false)
 	default:
 		return false
 	}
 	return true
 }
 
-// labelFor keeps a long paste out of the field, which would take minutes to wrap it.
-func (c *composer) labelFor(text string) string {
-	for n := 1; ; n++ {
-		label := translations.T("composer.pasted", "N", n, "Size", present.Size(int64(len(text))))
-		if c.drafts[pasteKey+label] == "" {
-			c.drafts[pasteKey+label] = text
-			return label
-		}
-	}
-}
-
-func (c *composer) forgetPastes(sent string) {
-	maps.DeleteFunc(c.drafts, func(key, _ string) bool {
-		label, isPaste := strings.CutPrefix(key, pasteKey)
-		return isPaste && strings.Contains(sent, label)
-	})
-}
-
-// message gives the draft with each paste in place of its label.
-func (c *composer) message() string {
-	var pairs []string
-	for key, text := range c.drafts {
-		if label, isPaste := strings.CutPrefix(key, pasteKey); isPaste {
-			pairs = append(pairs, label, text)
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(c.field.Text)
-}
-
-func (c *composer) send() { c.tell(false) }
-
-func (c *composer) steer() {
-	if c.canvas.Focused() == c.field || c.steering.Visible() {
-		c.tell(c.steering.Visible())
-	}
-}
-
-func (c *composer) runCommand() { c.submit(core.RunCommand{Session: c.session, Command: c.field.Text}) }
-
-func (c *composer) tell(steer bool) {
-	c.submit(core.SendMessage{Session: c.session, Text: c.message(), Steer: steer})
-}
-
-// submit empties the field, and gives the text back if the action is refused.
-func (c *composer) submit(action core.Action) {
-	session := c.session
-	text := c.field.Text
-	if strings.TrimSpace(text) == "" {
-		return
-	}
-	c.field.SetText("")
-	c.sent()
-	c.env.Send(action, func(err error) {
-		c.report(err)
-		switch {
-		case err == nil:
-			c.forgetPastes(text)
-		case session == c.session:
-			c.field.SetText(text + c.field.Text)
-		default:
-			c.drafts[session] = text + c.drafts[session]
-		}
-	})
-}
-
-func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
-	if s.ID != c.session {
-		c.drafts[c.session] = c.field.Text
-		c.session = s.ID
-		c.field.SetText(c.drafts[s.ID])
-	}
-	c.takesCommands = not.Command == nil
-	widgets.ShowIf(c.offersCommand(), c.commandRow)
-	placeholder := translations.T("composer.reply")
-	hint := translations.T("composer.keys")
+func (c *composer) shortcut(name fyne.KeyName) (taken bool) {
 	switch {
-	case not.Send != nil:
-		hint = present.Problem(not.Send)
-	case slices.ContainsFunc(c.snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID && r.AfterTurn() }):
-	case s.Busy() && s.Hosting.Structured:
-		placeholder = translations.T("composer.queue")
-		hint = translations.T("composer.steerKeys")
-	case s.Busy():
-		placeholder = translations.T("composer.queue")
-	case not.Wake != nil:
-		hint = present.Problem(not.Wake)
+	case name == fyne.KeyM && c.other.Visible():
+		c.turnOver()
+	case name == fyne.KeyR:
+		c.showPrompts()
+	case name == fyne.KeyS:
+		c.suggester.savePrompt()
+	default:
+		return false
 	}
-	if placeholder != c.field.PlaceHolder {
-		c.field.SetPlaceHolder(placeholder)
+	return true
+}
+
+// commands gives what the composer adds to the command palette.
+func (c *composer) commands() (commands []widgets.Command) {
+	add := func(offered bool, label string, key fyne.KeyName, run func()) {
+		command := widgets.Command{Label: label, Run: func() {
+			c.open(Place{Tab: Sessions, Session: c.session.ID, Typing: true})
+			run()
+		}}
+		if key != "" {
+			command.Keys = chord(key)
+		}
+		if offered {
+			commands = append(commands, command)
+		}
 	}
-	c.hint.Set(hint, c.palette.Dim)
-	widgets.ShowIf(hint == translations.T("composer.steerKeys"), c.steering.Tile)
-	widgets.Arrange(c.entry)
-	// A draft stays, to be copied.
-	widgets.ShowIf(not.Send == nil && s.Live() || c.field.Text != "", c.entry)
-	if !c.entry.Visible() && c.canvas.Focused() == c.field {
-		c.canvas.Unfocus()
-	}
-	pending := slices.DeleteFunc(slices.Clone(c.outbox), func(p core.OutboxItem) bool {
-		return p.Session != s.ID || p.State == core.Delivered
+	wasReplying := c.replying
+	add(c.other.Visible(), c.other.Name, fyne.KeyM, func() { c.turn(!wasReplying) })
+	add(true, translations.T("composer.files"), "", func() { c.begin("@") })
+	add(true, translations.T("composer.commands"), "", func() { c.begin("/") })
+	add(true, translations.T("composer.prompts"), fyne.KeyR, c.showPrompts)
+	typed := compose.Expand(c.draft(), c.field.Text)
+	add(typed != "", translations.T("composer.savePrompt"), fyne.KeyS, func() { c.suggester.keep(typed, true) })
+	saved := slices.DeleteFunc(compose.Prompts(c.suggester.prompts, true), func(s compose.Suggestion) bool {
+		return !s.Prompt.Saved
 	})
-	most := mostQueued
-	if c.snapshot.Asks(s.ID) || c.short() {
-		most = 1
+	for _, prompt := range saved {
+		add(true, translations.T("composer.usePrompt", "Prompt", prompt.Label), "", func() {
+			c.turn(false)
+			c.insert(prompt.Text)
+		})
 	}
-	aboutKeys := hint == translations.T("composer.keys") || hint == translations.T("composer.steerKeys")
-	widgets.ShowIf((!c.short() || !c.snapshot.Asks(s.ID)) && (!theme.Touch || !aboutKeys), c.hint)
-	widgets.ShowIf(theme.Touch && c.entry.Visible() && c.field.Text == "" && !s.Busy(), c.quick)
-	if !reflect.DeepEqual(pending, c.shown) || most != c.shownMost {
-		c.shown = pending
-		c.shownMost = most
-		var rows []fyne.CanvasObject
-		for _, item := range pending[:min(len(pending), most)] {
-			rows = append(rows, c.outboxRow(item, ""))
-		}
-		if more := len(pending) - most; more > 0 && (c.hint.Visible() || theme.Touch) {
-			rows = append(rows, widgets.NewText(translations.T("composer.more", "N", more), widgets.Detail, c.palette.Dim))
-		}
-		widgets.ShowIf(len(rows) > 0, c.pending)
-		widgets.Fill(c.pending, rows...)
+	for _, prompt := range saved {
+		remove := func() { c.suggester.remove(prompt.Text) }
+		add(true, translations.T("composer.deleteNamed", "Prompt", prompt.Label), "", remove)
 	}
-	widgets.Arrange(c.content)
+	return commands
+}
+
+func (c *composer) showPrompts() {
+	c.takeKeyboard()
+	c.suggester.recall(true)
+}
+
+// begin types the sign that opens the list of files or of commands.
+func (c *composer) begin(sign string) {
+	c.turn(false)
+	c.takeKeyboard()
+	typed := c.typed()
+	if sign == "/" {
+		typed.Caret = 0
+	} else if typed.Caret > 0 {
+		sign = " " + sign
+	}
+	if sign != "/" || !strings.HasPrefix(typed.Text, "/") {
+		c.edit(compose.Replace(typed, typed.Caret, sign))
+	}
+	c.suggester.update()
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/ui/views/card"
@@ -31,7 +32,9 @@ type detail struct {
 	typing                        bool              // it is to take the keyboard, once it is drawn
 	composer                      *composer
 	card                          *card.Card
-	cardShort                     bool
+	stage                         *fyne.Container
+	planLowered                   bool   // the user wants to see the conversation above a plan
+	cardHadKeyboard               func() // is called when a card goes that had it
 	wanted                        string // the request that was picked in the list
 	found                         string // the words of the search that led here
 
@@ -57,34 +60,34 @@ func newDetail(f *frame, r *reader) *detail {
 		reader:   r,
 		timeline: timeline.New(f.env, f.palette, margin),
 		middle:   widgets.Stack(),
-		asking:   widgets.Pad(4, margin, widgets.Stack()),
+		asking:   widgets.Stack(),
 	}
 	d.terminal = termview.NewLive(f.env, f.report)
 	d.replay = termview.NewReplay(f.env, f.palette)
+	d.cardHadKeyboard = func() {}
 	d.ways = map[string]string{}
 	if !theme.Touch {
 		d.terminal.OnBareWindow()
 		d.replay.OnBareWindow()
 	}
-	d.composer = newComposer(f, func() { d.content.Refresh() }, d.timeline.ToEnd)
-	d.talk = widgets.Pad(8, margin, d.composer.content)
+	d.composer = newComposer(f, d.arrange, d.timeline.ToEnd)
+	d.talk = container.New(d.composer, d.composer.content)
 	d.timeline.Text.OnLink = f.followLink
 	d.timeline.OpenSession = func(id string) { f.open(Place{Tab: Sessions, Session: id}) }
 	d.asking.Hide()
 	top := widgets.Pad(6, margin-8, d.header.content)
 	if theme.Touch {
 		top = widgets.Pad(4, 4, d.header.content)
-		d.talk = widgets.Pad(8, 8, d.composer.content)
-		d.asking = widgets.Pad(4, 8, widgets.Stack())
-		d.asking.Hide()
 	}
+	d.stage = container.New(stage{d}, widgets.Stack(d.middle), d.asking, d.composer.suggester.list.content)
 	d.content = widgets.Column(0, widgets.Panel(theme.Mix(f.palette.Background, f.palette.Panel, 0.5), 0, top),
-		widgets.Grow(d.middle), d.asking, d.talk)
+		widgets.Grow(d.stage), d.talk)
 	return d
 }
 
 func (d *detail) leave() {
 	d.closeCard()
+	d.composer.leave()
 	widgets.ShowIf(true, d.ground)
 	d.terminal.Leave()
 	d.replay.Leave()
@@ -104,17 +107,24 @@ func (d *detail) draw(s *core.Session, entry int64) {
 		d.notSeen = now
 		d.abilities.Ask(d.env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			d.not = not
-			d.drawTalk()
+			d.header.draw(&d.session, d.not)
+			d.composer.allow(not)
+			d.arrange()
 		})
 	}
 	d.drawMiddle(s)
-	d.drawCard()
 	d.timeline.Follow(*s, len(d.snapshot.Requests))
-	widgets.Arrange(d.content)
+	d.arrange()
 }
 
 func (d *detail) drawTalk() {
 	d.header.draw(&d.session, d.not)
-	d.composer.draw(&d.session, d.not)
+	d.drawCard()
+	d.composer.draw(&d.session, d.not, d.card)
+	d.arrange()
+}
+
+func (d *detail) arrange() {
 	widgets.Arrange(d.content)
+	widgets.Arrange(d.stage)
 }

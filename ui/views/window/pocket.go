@@ -89,7 +89,7 @@ func (k *Pocket) Opened() string { return k.reader.selected }
 
 // TakeOver goes on where another was, with its drafts.
 func (k *Pocket) TakeOver(old *Pocket) {
-	maps.Copy(k.reader.detail.composer.drafts, old.reader.detail.composer.allDrafts())
+	maps.Copy(k.reader.detail.composer.drafts.drafts, old.reader.detail.composer.drafts.drafts)
 	k.Open(old.Opened())
 }
 

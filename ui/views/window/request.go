@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
+	"skerry/translations"
 	"skerry/ui/present/triage"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
@@ -99,27 +100,48 @@ func (d *detail) drawCard() {
 		d.closeCard()
 		return
 	}
-	if d.card == nil || d.card.ID() != requests[at].ID || d.short() != d.cardShort {
+	if d.card == nil || d.card.ID() != requests[at].ID {
 		d.closeCard()
-		p := d.palette
-		d.cardShort = d.short()
-		width := max(d.content.Size().Width-2*margin, 400)
-		if theme.Touch {
-			width = d.canvas.Size().Width - 16
-		}
-		d.card = card.New(card.Host{
-			Env:      d.env,
-			Palette:  p.OnPanel(),
-			Width:    width - 2*cardMargin,
-			MaxRows:  d.maxCardRows(),
-			Resized:  d.content.Refresh,
-			Keyboard: ownKeyboard{d.canvas},
-		}, requests[at])
-		d.asking.Show()
-		widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
+		d.openCard(requests[at])
 	}
 	d.card.Update(d.snapshot)
 }
+
+func (d *detail) openCard(request core.Request) {
+	p := d.palette
+	width := max(d.content.Size().Width, leastPaneWidth) // the stage fits the card once it knows the room
+	host := card.Host{
+		Env:      d.env,
+		Palette:  p.OnPanel(),
+		Width:    width - 2*sideInset(width) - 2*cardMargin,
+		MaxRows:  d.maxCardRows(),
+		Resized:  d.cardResized,
+		Keyboard: ownKeyboard{d.canvas},
+		Composer: d.composer,
+	}
+	if !theme.Touch {
+		host.Menus = d.canvas
+		host.Shortcuts = core.Shortcuts{Allow: string(fyne.KeyY), Deny: string(fyne.KeyN)}
+	}
+	d.planLowered = false
+	if request.Kind == core.PlanKind {
+		lower := widgets.NewIconTile(host.Palette, translations.T("card.lowerPlan"), widgets.Bubble, func() {
+			d.planLowered = !d.planLowered
+			d.arrange()
+		})
+		host.Corner = []fyne.CanvasObject{lower}
+	}
+	d.card = card.New(host, request)
+	d.asking.Show()
+	widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
+}
+
+func (d *detail) cardResized() {
+	d.arrange()
+	d.asking.Refresh()
+}
+
+func (d *detail) showsPlan() bool { return d.card.Request().Kind == core.PlanKind }
 
 func (d *detail) maxCardRows() int {
 	if d.short() {
@@ -129,11 +151,16 @@ func (d *detail) maxCardRows() int {
 }
 
 func (d *detail) closeCard() {
-	if d.card != nil {
-		d.card.Close()
-		d.card = nil
-		d.asking.Hide()
+	if d.card == nil {
+		return
 	}
+	d.card.Close()
+	if d.card.Holds(d.canvas.Focused()) {
+		d.canvas.Unfocus()
+		d.cardHadKeyboard()
+	}
+	d.card = nil
+	d.asking.Hide()
 }
 
 // ownKeyboard is the [card.Keyboard] of a window that has the keyboard anyway.

@@ -134,10 +134,8 @@ func TestMessagesAreQueuedEditedAndKeptAsDraftsPerSession(t *testing.T) {
 	}
 	s.Shows("Sent, unconfirmed")
 
-	for range 2 {
-		s.Field(queueHint).OnPaste(strings.Repeat("x", core.MaxLongMessage))
-	}
-	long := s.Field(queueHint).Text
+	s.Field(queueHint).OnPaste(strings.Repeat("x", core.MaxLongMessage))
+	long := strings.Repeat(s.Field(queueHint).Text, 2)
 	submit(s.Field(queueHint), long)
 	s.Shows("and the limit is")
 	s.Tap("Close")

@@ -66,13 +66,13 @@ func TestEnterSendsASlashAsTextAndOnlyItsButtonRunsACommand(t *testing.T) {
 	s.Actor("claude-code", "api", "api").Turn()
 
 	s.Field("Reply").SetText("/clear is the route that fails")
-	s.Button("Run as a command")
+	s.Button("/clear")
 	s.Field("Reply").TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	s.Shows("Queued")
-	s.Lacks("Run as a command")
-	s.Field("Reply").SetText("/compact")
+	s.Lacks("Start a new conversation")
+	s.Field("Reply").SetText("/from-a-plugin")
 	s.Tap("Run as a command")
-	if command := <-client.commands; command != "/compact" || len(agenttest.Query(c, core.OutboxItems{})) != 1 {
+	if command := <-client.commands; command != "/from-a-plugin" || len(agenttest.Query(c, core.OutboxItems{})) != 1 {
 		t.Errorf("it ran %q", command)
 	}
 }

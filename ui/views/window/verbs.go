@@ -107,6 +107,8 @@ func (f *frame) perform(verb triage.Verb, s core.Session) {
 		f.env.Send(core.Stop{Session: s.ID}, f.report)
 	case triage.Resume:
 		f.once(s.ID, func(done func()) { f.resume(s.ID, done) })
+		f.resumed = s.ID
+		f.open(Place{Tab: Sessions, Session: s.ID, Typing: f.hasKeyboard()})
 	case triage.Redo:
 		review.Redo(f.env, f.palette, f.dialogs, s)
 	case triage.Jump:

@@ -65,7 +65,7 @@ func (d *detail) needsTerminal(s *core.Session) bool {
 	if !s.Live() || s.Hosting.Structured {
 		return false
 	}
-	return !s.HasReported || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
+	return !s.HasReported && s.ID != d.resumed || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
 }
 
 // vacate takes something out of the middle that is about to be shown elsewhere.

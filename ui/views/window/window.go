@@ -3,7 +3,6 @@ package window
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -58,7 +57,6 @@ type Place struct {
 	HandOff  bool       // its dialog for that is to open
 	Topic    core.Topic // of a new chat
 	Section  settings.Section
-	Drafts   map[string]string // by session
 }
 
 const ageEvery = 15 * time.Second
@@ -75,6 +73,7 @@ type frame struct {
 	open     func(Place)
 	launch   func()
 	attended bool     // the user is in front of the window
+	resumed  string   // the session that the user has resumed last
 	underWay []string // the sessions for which a slow command has yet to finish
 	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
 	OnSessionDrawn func(chosen bool)
@@ -170,6 +169,7 @@ func (v *View) addPages() {
 	v.sessions = newSessionsPage(v.frame, v.host.Layout, v.draw, v.rearranged)
 	v.sessions.filed = v.moveOn
 	v.history = v.newHistory()
+	v.sessions.detail.cardHadKeyboard = v.focusList
 	v.context = newContextPage(v.frame)
 	v.settings = settings.New(env, p, v.dialogs)
 	v.today = today.New(env, p, openEntry)
@@ -196,14 +196,12 @@ func (v *View) Place() Place {
 		Session:  v.sessions.selected,
 		Terminal: v.sessions.detail.ways[v.sessions.selected] == asTerminal,
 		Section:  v.settings.Section(),
-		Drafts:   v.sessions.detail.composer.allDrafts(),
 	}
 }
 
 // Open turns to a place.
 func (v *View) Open(place Place) {
 	v.closed = false
-	maps.Copy(v.sessions.detail.composer.drafts, place.Drafts)
 	v.turnTo(cmp.Or(place.Tab, v.tab))
 	switch place.Tab {
 	case Today:
@@ -288,6 +286,7 @@ func (v *View) Close() {
 	v.dialogs.Close()
 	v.side.leave()
 	v.leavePages()
+	v.sessions.detail.composer.drafts.await() // the app may be about to quit
 }
 
 func (v *View) draw() {

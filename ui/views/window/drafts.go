@@ -1,0 +1,188 @@
+package window
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"skerry/core"
+	"skerry/ui/present/compose"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+const (
+	// DraftDelay is the most time between a key and the saving of its draft.
+	DraftDelay = 200 * time.Millisecond
+	// draftPatience is how long the core gets to read or save drafts, also while the app waits to quit.
+	draftPatience = 2 * time.Second
+	draftRetry    = 5 * time.Second
+)
+
+// A draftBook has every session's draft, and keeps the core's copies up to date. A phone has no core of its own, so
+// there it only holds them.
+type draftBook struct {
+	env widgets.Env
+	// changed is called when drafts have come from the core, or saving has begun or ceased to fail.
+	changed func()
+	failure error
+
+	drafts  map[string]core.Draft
+	sending []*core.Draft   // these stay in the core until their sending has succeeded
+	unsaved map[string]bool // by session
+	edited  map[string]bool // since the drafts were last asked for
+
+	loaded, loading, stale bool
+	saving                 widgets.Alarm
+	last                   chan struct{} // is closed when every call so far has ended
+}
+
+func newDraftBook(env widgets.Env, changed func()) *draftBook {
+	b := &draftBook{
+		env:     env,
+		changed: changed,
+		drafts:  map[string]core.Draft{},
+		unsaved: map[string]bool{},
+		edited:  map[string]bool{},
+		stale:   !theme.Touch,
+		last:    make(chan struct{}),
+	}
+	close(b.last)
+	return b
+}
+
+func (b *draftBook) of(session string) core.Draft {
+	draft := b.drafts[session]
+	draft.Session = session
+	return draft
+}
+
+func (b *draftBook) set(draft core.Draft) {
+	b.drafts[draft.Session] = draft
+	b.touch(draft.Session, DraftDelay)
+}
+
+func (b *draftBook) touch(session string, delay time.Duration) {
+	b.unsaved[session] = true
+	b.edited[session] = true
+	if !b.saving.Pending() && !theme.Touch {
+		b.saving.Set(b.env, delay, b.save)
+	}
+}
+
+// hold keeps a text that has left the field. The function that it gives ends that, and puts the text back on an error.
+func (b *draftBook) hold(sent core.Draft) func(error) {
+	b.sending = append(b.sending, &sent)
+	return func(err error) {
+		b.sending = slices.DeleteFunc(b.sending, func(other *core.Draft) bool { return other == &sent })
+		draft := b.of(sent.Session)
+		if err != nil {
+			draft = compose.Merge(sent, draft)
+		}
+		b.set(compose.Tidy(draft))
+		b.save()
+	}
+}
+
+// inTurn makes a call after those before it, so that an old draft never overtakes a newer one.
+func (b *draftBook) inTurn(call func(context.Context) error, done func(error)) {
+	before := b.last
+	ended := make(chan struct{})
+	b.last = ended
+	go func() {
+		<-before
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(b.env.Ctx), draftPatience)
+		defer cancel()
+		err := call(ctx)
+		close(ended)
+		b.env.Do(func() { done(err) })
+	}()
+}
+
+// load asks for the drafts if they may have changed, as when the user has been to the settings to erase them.
+func (b *draftBook) load() {
+	if !b.stale || b.loading {
+		return
+	}
+	b.stale = false
+	b.loading = true
+	b.edited = maps.Clone(b.unsaved)
+	for _, sent := range b.sending {
+		b.edited[sent.Session] = true
+	}
+	var stored []core.Draft
+	ask := func(ctx context.Context) (err error) {
+		stored, err = core.Ask(ctx, b.env.Client, core.Drafts{})
+		return err
+	}
+	b.inTurn(ask, func(err error) {
+		b.loading = false
+		b.failure = err
+		if err == nil {
+			b.adopt(stored)
+		} else {
+			b.saving.Set(b.env, draftRetry, b.save)
+		}
+		b.changed()
+	})
+}
+
+// adopt takes in the core's drafts. What was typed before they first came is added to them.
+func (b *draftBook) adopt(stored []core.Draft) {
+	maps.DeleteFunc(b.drafts, func(session string, _ core.Draft) bool { return !b.edited[session] })
+	for _, draft := range stored {
+		if !b.edited[draft.Session] || !b.loaded {
+			b.drafts[draft.Session] = compose.Merge(draft, b.of(draft.Session))
+		}
+	}
+	b.loaded = true
+	b.save()
+}
+
+func (b *draftBook) save() {
+	b.saving.Stop()
+	if theme.Touch {
+		return
+	}
+	if !b.loaded { // saving now could replace a draft that has not been seen
+		b.stale = !b.loading
+		b.load()
+		return
+	}
+	for session := range b.unsaved {
+		draft := b.of(session)
+		for _, sent := range slices.Backward(b.sending) {
+			if sent.Session == session {
+				draft = compose.Merge(*sent, draft)
+			}
+		}
+		action := core.SaveDraft{Draft: compose.Tidy(draft)}
+		b.inTurn(func(ctx context.Context) error { return core.Do(ctx, b.env.Client, action) }, func(err error) {
+			if err != nil {
+				b.touch(session, draftRetry)
+			}
+			if err != nil || b.failure != nil {
+				b.failure = err
+				b.changed()
+			}
+		})
+	}
+	clear(b.unsaved)
+}
+
+// leave saves what has changed, and has the drafts read again when they are next shown.
+func (b *draftBook) leave() {
+	if len(b.unsaved) > 0 {
+		b.save()
+	}
+	b.stale = !theme.Touch
+}
+
+// await returns once the core has every draft that was sent to it.
+func (b *draftBook) await() {
+	select {
+	case <-b.last:
+	case <-time.After(draftPatience):
+	}
+}
