@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"strings"
 
 	"skerry/core"
@@ -23,22 +24,20 @@ type Purpose struct {
 // InvitesReply reports whether the field is for a request by default. For an approval it is only if the user says so.
 func InvitesReply(r core.Request) bool { return r.Kind != core.Approval && !r.AfterTurn() }
 
-// Resumes reports whether a message to a session would first resume it.
-func Resumes(s *core.Session, not core.DisabledReasons) bool { return !s.Live() && not.Resume == nil }
-
 // ForMessage describes the field while it takes a message. asking is the request that is shown, or nil.
 func ForMessage(s *core.Session, not core.DisabledReasons, asking *core.Request, typed string) Purpose {
 	purpose := Purpose{Placeholder: translations.T("composer.reply"), Open: true}
+	ended := core.NewMessage("talk.ended")
+	if s.Live() && not.Send != nil && not.Send.Is(ended) { // the reasons are from before the session was resumed
+		not.Send = nil
+	}
 	switch {
-	case Resumes(s, not):
+	case !s.Live() && not.Resume == nil:
 		purpose.Placeholder = translations.T("composer.resume")
 		purpose.Hint = translations.T("composer.resumeKeys")
 	case !s.Live() || not.Send != nil:
 		purpose.Open = false
-		purpose.Hint = translations.T("talk.ended")
-		if not.Send != nil {
-			purpose.Hint = present.Problem(not.Send)
-		}
+		purpose.Hint = present.Problem(cmp.Or(not.Send, ended))
 	case asking != nil && asking.AfterTurn():
 		purpose.Hint = translations.T("composer.feedbackKeys")
 	case s.Busy():

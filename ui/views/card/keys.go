@@ -38,11 +38,11 @@ func (c *Card) own(button widgets.Button) widgets.Button {
 func (c *Card) ownTile(tile *widgets.Tile) {
 	c.tiles = append(c.tiles, tile)
 	tile.Once = true
-	tile.OnKey = func(name fyne.KeyName) bool { return !tile.Repeated() && c.key(name) }
+	tile.OnKey = func(name fyne.KeyName) bool { return !tile.Repeated() && c.key(tile, name) }
 }
 
 // key takes single letters only in a window. On the island the user may believe that they are typing elsewhere.
-func (c *Card) key(name fyne.KeyName) (taken bool) {
+func (c *Card) key(tile *widgets.Tile, name fyne.KeyName) (taken bool) {
 	inWindow := c.host.Menus != nil
 	switch {
 	case name == fyne.KeyEscape && c.opened != noDrawer:
@@ -50,7 +50,7 @@ func (c *Card) key(name fyne.KeyName) (taken bool) {
 	case name == fyne.KeyEscape && c.typing:
 		c.returnKeyboard()
 	case c.asking != nil:
-		return c.asking.key(name)
+		return c.asking.key(tile, name)
 	case name == fyne.KeyY && inWindow:
 		c.Press(core.AllowKey)
 	case name == fyne.KeyN && inWindow:

@@ -238,8 +238,8 @@ func (a *asking) mark(typed string) {
 }
 
 // key lets a number pick an option, the arrows move among the options, and Enter send several.
-func (a *asking) key(name fyne.KeyName) (taken bool) {
-	at := slices.IndexFunc(a.options, func(o option) bool { return o.tile.Focused() })
+func (a *asking) key(tile *widgets.Tile, name fyne.KeyName) (taken bool) {
+	at := slices.IndexFunc(a.options, func(o option) bool { return o.tile == tile })
 	switch n, _ := strconv.Atoi(string(name)); {
 	case n >= 1 && n <= len(a.options):
 		a.options[n-1].tile.OnTapped()

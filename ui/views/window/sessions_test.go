@@ -166,7 +166,7 @@ func TestASessionIsRenamedMutedAndStopped(t *testing.T) {
 	s.Tap("Stop")
 	s.Shows("Stopping · The agent stops when it next uses a tool.")
 	s.Tell("claude-code", "api", "SessionEnd", fields{"session_title": "The agent's name"})
-	s.Shows("Ended\n", "My name", "This session has ended.")
+	s.Shows("Ended\n", "My name", "Write to resume this session")
 }
 
 func TestADropGoesToTheChosenSessionAndTheContextTabFollowsIt(t *testing.T) {
@@ -219,7 +219,7 @@ func TestEarlierConversationsAreInHistoryAndOnTheirDay(t *testing.T) {
 		t.Errorf("copied %q", copied)
 	}
 	s.Tap("Old task")
-	s.Shows("This session has ended.")
+	s.Shows("Enter resumes the session and sends this.")
 }
 
 func TestInTheSmallestWindowARequestAndADiffEachHaveRoom(t *testing.T) {
@@ -257,7 +257,7 @@ func TestADraftOutlastsItsSessionAndTheWindowsBeingBuiltAgain(t *testing.T) {
 	s.Window.SetContent(again.Content)
 	again.Open(view.Place())
 	again.Render(s.Hub.Latest())
-	s.Shows("This session has ended.", "half a thought")
+	s.Shows("Enter resumes the session and sends this.", "half a thought")
 }
 
 func TestEnterInTheSearchWaitsForItsOwnHits(t *testing.T) {
