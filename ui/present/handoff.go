@@ -27,6 +27,8 @@ func Node(node core.Node) string {
 		return Relation(node.Relation)
 	case node.Kind == core.Prompted:
 		return SafeLine(core.FirstLine(node.Text))
+	case node.Kind == core.TurnFailed:
+		return Entry(core.Entry{Kind: node.Kind, Text: node.Text})
 	case node.Warning != nil:
 		return Join(Problem(node.Warning), node.Text)
 	}

@@ -49,6 +49,9 @@ func TestAFailuresCodeIsPutInWordsAndAReplyIsLeftAlone(t *testing.T) {
 	if got := present.Entry(entry); got != "Failed · The model is overloaded" {
 		t.Errorf("the timeline says %q", got)
 	}
+	if got := present.Node(core.Node{Kind: entry.Kind, Text: entry.Text}); got != present.Entry(entry) {
+		t.Errorf("a project's log says %q", got)
+	}
 	if got := present.Result(&core.Session{State: core.Done, Result: "rate_limit"}); got != "rate_limit" {
 		t.Errorf("a reply became %q", got)
 	}
