@@ -20,9 +20,8 @@ type Card struct {
 	// Modes are those in which the agent can go on once its plan is approved.
 	Modes []Option
 	Risks []string
-	// Folder says where the call would run, and ShortFolder does so with only the end of a long path.
-	// Both are empty for a plan or a question.
-	Folder, ShortFolder string
+	// Folder says where the call would run, in full. It is empty for a plan or a question.
+	Folder string
 	// Notes warn of an allow that does more, or less, than usual.
 	Notes     []string
 	Questions []Question
@@ -91,7 +90,6 @@ func CardOf(r core.Request) Card {
 	}
 	if r.Kind == core.Approval && r.Cwd != "" {
 		card.Folder = translations.T("card.folder", "Path", SafeLine(r.Cwd))
-		card.ShortFolder = translations.T("card.folder", "Path", SafeLine(PathTail(r.Cwd)))
 	}
 	if r.Call.NeedsPerson {
 		card.Notes = append(card.Notes, translations.T("card.overrides"))
@@ -110,6 +108,14 @@ func CardOf(r core.Request) Card {
 		card.Questions = append(card.Questions, questionOf(question))
 	}
 	return card
+}
+
+// ShortFolder is a card's Folder for one line: with ~ for home, and only the end of a long path.
+func ShortFolder(r core.Request, home string) string {
+	if r.Kind != core.Approval || r.Cwd == "" {
+		return ""
+	}
+	return translations.T("card.folder", "Path", PathTail(Path(r.Cwd, home)))
 }
 
 // requestLines shows nothing of an outlined request, so that nobody takes a part of it for the whole.

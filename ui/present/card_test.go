@@ -101,7 +101,7 @@ func TestAnOutlinedRequestShowsNoneOfItsText(t *testing.T) {
 func TestAPlanIsShownUnnumberedAndWithoutAFolder(t *testing.T) {
 	card := present.CardOf(core.Request{Kind: core.PlanKind, Cwd: "/work/api", Plan: "Read\nWrite"})
 	want := []present.Line{{Text: "Read", Kind: present.ProseLine}, {Text: "Write", Kind: present.ProseLine}}
-	if !reflect.DeepEqual(card.Lines, want) || card.Folder != "" || card.ShortFolder != "" {
+	if !reflect.DeepEqual(card.Lines, want) || card.Folder != "" {
 		t.Errorf("the card is %+v", card)
 	}
 }
@@ -124,9 +124,10 @@ func TestACardSaysWhoAsksWhereAndWhatAnAllowMeans(t *testing.T) {
 	if card.Origin != "From a subagent" || !slices.Equal(card.Notes, notes) {
 		t.Errorf("the origin is %q, and the notes are %q", card.Origin, card.Notes)
 	}
-	keepsEnd := strings.HasPrefix(card.ShortFolder, "in …") && strings.HasSuffix(card.ShortFolder, "/api")
+	short := present.ShortFolder(request, "")
+	keepsEnd := strings.HasPrefix(short, "in …") && strings.HasSuffix(short, "/api")
 	if card.Folder != "in "+request.Cwd || !keepsEnd {
-		t.Errorf("the folder is %q, or for short %q", card.Folder, card.ShortFolder)
+		t.Errorf("the folder is %q, or for short %q", card.Folder, short)
 	}
 }
 

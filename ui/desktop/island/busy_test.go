@@ -127,3 +127,9 @@ func TestPreviewRowsHaveTheTaskAndWhatItWantsAndNothingUnknown(t *testing.T) {
 	s.Lacks("unknown")
 	s.Lacks("0 done")
 }
+
+func TestACardsFolderHasATildeAndItsCommandHasNone(t *testing.T) {
+	s := start(t)
+	s.Ask(claude, "api", bash("ls "+s.Home), fields{"cwd": s.Path("src/api")})
+	s.Shows("in ~/src/api", s.Home)
+}

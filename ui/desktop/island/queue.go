@@ -80,8 +80,10 @@ func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
 func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 	q.clear()
 	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / textview.ListingRowHeight)
+	s := snapshot.Session(request.Session)
 	q.card = card.New(card.Host{
 		Env:       q.env,
+		Home:      snapshot.HomeOf(s.Machine),
 		Palette:   palette,
 		Width:     requestWidth - 2*requestMargin,
 		MaxRows:   min(max(rows, leastRows), mostRows),
@@ -89,7 +91,6 @@ func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 		Resized:   q.redraw,
 		Keyboard:  q.surface,
 	}, request)
-	s := snapshot.Session(request.Session)
 	q.heading = widgets.Row(8,
 		widgets.NewPuffin(assets.Alert, puffinSize).Image,
 		widgets.Chip(palette, present.SafeLine(s.Badge)),

@@ -8,6 +8,7 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
+	"skerry/ui/present"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
@@ -23,7 +24,7 @@ const (
 // fitCall shows the call that is to be approved. It gets the rows that its risks leave, and scrolls in those.
 func (c *Card) fitCall() {
 	p := c.host.Palette
-	folder := widgets.NewText(c.content.ShortFolder, widgets.Detail, p.Dim)
+	folder := widgets.NewText(present.ShortFolder(c.request, c.host.Home), widgets.Detail, p.Dim)
 	details := widgets.Row(8, widgets.Grow(folder))
 	warnings := widgets.Column(bodyGap, c.warnings()...)
 	widgets.ShowIf(len(warnings.Objects) > 0, warnings)

@@ -31,6 +31,8 @@ type Host struct {
 	Palette *theme.Palette
 	Width   float32
 	MaxRows int
+	// Home is the user's home folder on the machine that asks.
+	Home string
 	// Shortcuts are shown on the buttons, where they would act on this card.
 	Shortcuts core.Shortcuts
 	// Resized is called when the card needs another height.

@@ -148,6 +148,7 @@ func (k *Pocket) drawCard() {
 		session := k.snapshot.Session(request.Session)
 		k.card = card.New(card.Host{
 			Env:      k.env,
+			Home:     k.snapshot.HomeOf(session.Machine),
 			Palette:  p.OnPanel(),
 			Width:    k.canvas.Size().Width - 16 - 2*pocketMargin,
 			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/textview.ListingRowHeight), 4), pocketRows),

@@ -131,6 +131,7 @@ func (d *detail) openCard(request core.Request) {
 		})
 		host.Corner = []fyne.CanvasObject{lower}
 	}
+	host.Home = d.snapshot.HomeOf(d.snapshot.Session(request.Session).Machine)
 	d.card = card.New(host, request)
 	d.asking.Show()
 	widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
