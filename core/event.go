@@ -134,6 +134,8 @@ type Event struct {
 	Tentative bool
 	// MayBeCompacting, for AtPrompt, says that the agent would look the same if it were compacting.
 	MayBeCompacting bool
+	// Switched, for Alive, says that the user has just chosen the model or the mode in Facts.
+	Switched bool
 	// Manual, for Compacting, says that the user asked for the compaction.
 	Manual bool
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.

@@ -74,7 +74,7 @@ func (c *conversation) noteSwitch(model, mode string) {
 		c.planning = mode == planMode
 	}
 	c.mu.Unlock()
-	c.sink.Tell(core.Event{Kind: core.Alive, Facts: core.Facts{Model: model, Mode: mode}})
+	c.sink.Tell(core.Event{Kind: core.Alive, Facts: core.Facts{Model: model, Mode: mode}, Switched: true})
 }
 
 // implementPlan leaves plan mode, for another mode if one is given, and starts the work.

@@ -129,7 +129,7 @@ func (o *Outbox) switchByKeys(ctx context.Context, session core.Session, action 
 	if action.Mode != "" {
 		changed.Mode, err = agent.SwitchMode(ctx, session, action.Mode)
 	}
-	event := core.Event{Kind: core.Alive, Session: session.ID, At: time.Now(), Facts: changed}
+	event := core.Event{Kind: core.Alive, Session: session.ID, At: time.Now(), Facts: changed, Switched: true}
 	_, _ = o.Hub.Report(event) // fails only when Skerry is stopping
 	return err
 }

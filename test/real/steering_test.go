@@ -49,6 +49,7 @@ func TestClaudeGoesOnFromAPlanInTheChosenModeAndIsSwitchedForThatSessionOnly(t *
 	w.switchTo(id, "--model", "sonnet")
 	w.Succeed("skerry", "switch", id, "--model", "opus") // the menu has to go round for this one
 	w.Succeed("skerry", "switch", id, "--model", "haiku", "--mode", "default")
+	w.Succeed("skerry", "search", "Written") // this reads the transcript, whose last reply is from the old model
 	if row := w.onlySession(); row.Mode != "default" || !strings.Contains(row.Model, "haiku") {
 		t.Errorf("switched, it is in %s with %s", row.Mode, row.Model)
 	}

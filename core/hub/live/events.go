@@ -44,6 +44,11 @@ func (s *State) Apply(e core.Event) {
 	if e.Subagent != "" && endsTurn(e.Kind) {
 		e.Kind = core.SubagentStopped // a subagent's turn is not the session's
 	}
+	if e.Switched && e.Facts.Model != "" {
+		sess.modelSwitched = true
+	} else if endsTurn(e.Kind) {
+		sess.modelSwitched = false
+	}
 	s.dispatch(sess, e)
 	s.touch(sess, e.At)
 }

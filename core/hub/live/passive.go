@@ -81,6 +81,8 @@ func (s *State) measured(sess *session, e core.Event) {
 		return
 	}
 	sess.Usage = sess.Usage.With(e.Usage)
-	sess.Model = cmp.Or(core.FirstLine(e.Facts.Model), sess.Model)
+	if !sess.modelSwitched {
+		sess.Model = cmp.Or(core.FirstLine(e.Facts.Model), sess.Model)
+	}
 	sess.setAgentTitle(e.Facts.Title)
 }

@@ -34,6 +34,9 @@ type session struct {
 	repliedAt    time.Time
 	progressAt   time.Time // when a hook last reported progress, or Skerry last settled a request
 	leavesAt     time.Time // when the session is to count as ended, if it has exited as its turn ended
+	// modelSwitched says that the user has chosen a model since the last turn ended. The agent's records still name the
+	// old one.
+	modelSwitched bool
 
 	shown    *core.Session // the copy that snapshots share, until the session changes
 	stale    bool          // the session is in [State.stale]
