@@ -62,7 +62,8 @@ func (o *Outbox) switchMenu(ctx context.Context, session core.Session) (menu cor
 		menu = conversation.SwitchMenu(ctx)
 	}
 	if core.CallerOf(ctx).Paired {
-		menu.Modes = slices.DeleteFunc(slices.Clone(menu.Modes), func(mode string) bool { return mode == core.NeverAsksMode })
+		neverAsks := func(mode string) bool { return mode == core.NeverAsksMode }
+		menu.Modes = slices.DeleteFunc(slices.Clone(menu.Modes), neverAsks)
 	}
 	return menu, nil
 }
@@ -116,7 +117,7 @@ func checkSwitch(action core.Switch, menu core.SwitchMenu, caller core.Caller) e
 	return nil
 }
 
-// switchByKeys changes a session in its terminal, and updates its row, since no hook tells of that before the next turn.
+// switchByKeys changes a session in its terminal, and updates its row, which no hook does before the next turn.
 func (o *Outbox) switchByKeys(ctx context.Context, session core.Session, action core.Switch) (err error) {
 	agent := o.Agents.Named(session.Agent).(adapter.Switcher)
 	var changed core.Facts

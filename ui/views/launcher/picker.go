@@ -51,7 +51,8 @@ func NewPicker(p *theme.Palette, canvas fyne.Canvas, width float32, resized func
 	label := func(key string) *widgets.Text {
 		return widgets.NewText(translations.T(key), widgets.Body, p.Dim).Whole()
 	}
-	k.modelPart = widgets.Row(8, label("launch.model"), widgets.Grow(widgets.Row(4, widgets.Grow(k.model), k.models.Tile)))
+	model := widgets.Row(4, widgets.Grow(k.model), k.models.Tile)
+	k.modelPart = widgets.Row(8, label("launch.model"), widgets.Grow(model))
 	k.modePart = widgets.Row(8, label("launch.mode"), widgets.Grow(k.mode))
 	warning := widgets.Prose(translations.T("switch.neverAsksHelp"), widgets.Detail, p.Coral, width-24)
 	k.alert = widgets.Row(6, widgets.NewIcon(widgets.Triangle, p.Coral), widgets.Grow(warning))

@@ -63,7 +63,8 @@ func (f *frame) modelCommands(s core.Session, menu core.SwitchMenu) []widgets.Co
 
 func (f *frame) nameModel(s core.Session) {
 	title := translations.T("switch.modelTitle", "Title", present.Title(&s))
-	f.ask(title, translations.T("switch.use"), widgets.NewField(present.SafeLine(s.Model)), func(text string) core.Action {
+	field := widgets.NewField(present.SafeLine(s.Model))
+	f.ask(title, translations.T("switch.use"), field, func(text string) core.Action {
 		return core.Switch{Session: s.ID, Model: strings.TrimSpace(text)}
 	})
 }
