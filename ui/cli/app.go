@@ -235,9 +235,10 @@ func (demoCommand) Run(r *run) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	// With no environment and a temporary home, Settings cannot reach the user's real agents.
+	// With a temporary home and none of the user's environment, Settings cannot reach the user's real agents.
 	home := paths.Home(filepath.Join(dir, ".skerry"))
 	host := adapter.Host{UserHome: dir, Getenv: func(string) string { return "" }, Hook: home.Hook()}
+	host.Environ = []string{"HOME=" + dir} // without it, a session's shell would fall back on the real home
 	if err := prepareDemoHome(home); err != nil {
 		return err
 	}
