@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -162,6 +163,19 @@ func newParser(grammar any) *kong.Kong {
 	)
 }
 
+// commandOf gives the command whose arguments were wrong, as far as they name one.
+func commandOf(err error) string {
+	var words []string
+	if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil {
+		for node := failed.Context.Selected(); node != nil && node.Parent != nil && !node.Hidden; node = node.Parent {
+			words = append(words, node.Name)
+		}
+	}
+	words = append(words, "skerry")
+	slices.Reverse(words)
+	return strings.Join(words, " ")
+}
+
 // execute parses r.args, which also fills in flags. It then runs the command, and returns the exit status.
 func execute(parser *kong.Kong, flags *globalFlags, r *run) int {
 	command, err := parser.Parse(r.args)
@@ -170,7 +184,8 @@ func execute(parser *kong.Kong, flags *globalFlags, r *run) int {
 		useLanguage()
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "skerry:", translations.T("error.usage", "Cause", present.Problem(err)))
+		usage := translations.T("error.usage", "Cause", present.Problem(err), "Command", commandOf(err))
+		fmt.Fprintln(os.Stderr, "skerry:", usage)
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -157,7 +157,10 @@ func (c restoreCommand) choose(set core.ChangeSet) ([]core.ChangedFile, error) {
 	for _, name := range c.File {
 		at := indexOfFile(set, string(name))
 		if at < 0 {
-			gaps := strings.Join(messageTexts(set.Gaps...), "\n")
+			gaps := ""
+			for _, gap := range messageTexts(set.Gaps...) {
+				gaps += "\n" + gap
+			}
 			return nil, core.NewMessage("restore.notChanged", "File", string(name), "Gaps", gaps)
 		}
 		chosen = append(chosen, set.Files[at])

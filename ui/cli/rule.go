@@ -171,7 +171,10 @@ func (c ruleRemove) Run(r *run) error {
 	if len(ids) == 0 {
 		ids = idsOfRules(loaded.Rules, func(rule core.Rule) bool { return core.HasIDPrefix(rule.ID(), c.Rule) })
 	}
-	if len(ids) != 1 {
+	if len(ids) == 0 {
+		return core.NewMessage("rule.noSuch", "Rule", c.Rule)
+	}
+	if len(ids) > 1 {
 		return core.NewMessage("rule.notOne", "Rule", c.Rule, "N", len(ids))
 	}
 	return r.changeRules(core.ChangeRules{Remove: ids})

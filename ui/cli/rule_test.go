@@ -43,7 +43,9 @@ func TestRulesAreManagedWithoutTheAppAndLeaveTheFileAsItWas(t *testing.T) {
 	}
 	box.Succeed("skerry", "rule", "remove", "npm test*")
 	box.Succeed("skerry", "rule", "remove", id)
-	fails(t, box.Run("skerry", "rule", "remove", id), "0 rules match")
+	fails(t, box.Run("skerry", "rule", "remove", id), "No rule matches")
+	fails(t, box.Run("skerry", "rule", "add", "maybe", "x"), `"skerry rule add --help"`)
+	fails(t, box.Run("skerry", "nonsense"), `"skerry --help"`)
 	if got := box.Read(".skerry/config.toml"); got != mine {
 		t.Errorf("the file is now %q", got)
 	}
