@@ -1,9 +1,6 @@
 package widgets
 
 import (
-	"sort"
-	"unicode/utf8"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -27,6 +24,7 @@ type Field struct {
 	OnShortcut func(fyne.KeyName) bool
 
 	keyWatch
+	copied  func(fyne.Clipboard) func() // see [Editor.mendCopy]
 	shifted bool
 }
 
@@ -52,27 +50,6 @@ func NewArea(placeholder string, rows int) *Field {
 func (f *Field) Fill(text string) {
 	f.SetText(text)
 	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
-}
-
-// Caret gives the number of letters before the caret.
-func (f *Field) Caret() int { return f.CursorTextOffset() }
-
-// SetCaret puts the caret after a number of letters.
-func (f *Field) SetCaret(letters int) {
-	letters = min(max(letters, 0), utf8.RuneCountInString(f.Text))
-	// The entry knows only rows and columns, and says where a row begins only if the caret is in it.
-	startOf := func(row int) int {
-		f.CursorRow = row
-		f.CursorColumn = 0
-		return f.CursorTextOffset()
-	}
-	row := sort.Search(letters, func(above int) bool {
-		start := startOf(above + 1)
-		return start == 0 || start > letters // a row that does not exist begins at 0
-	})
-	start := startOf(row)
-	f.CursorColumn = letters - start
-	f.Refresh()
 }
 
 // AcceptsTab implements [fyne.Tabbable].
@@ -138,6 +115,12 @@ func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
 			return
 		}
 		PassShortcut(f, shortcut)
+	}
+	if cut, isCut := shortcut.(*fyne.ShortcutCut); isCut && f.copied != nil {
+		defer f.copied(cut.Clipboard)()
+	}
+	if copying, isCopy := shortcut.(*fyne.ShortcutCopy); isCopy && f.copied != nil {
+		defer f.copied(copying.Clipboard)()
 	}
 	f.Entry.TypedShortcut(shortcut)
 }

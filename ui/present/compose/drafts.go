@@ -13,8 +13,8 @@ import (
 )
 
 // mostInParagraph is the longest paragraph of a paste that goes into the field. The time that a field takes to wrap a
-// paragraph, at every key, grows with the square of its length.
-const mostInParagraph = 1500
+// paragraph for the first time grows with the square of its length.
+const mostInParagraph = 2000
 
 // IsLong reports whether a text has to stay out of the field, with a label in its place.
 func IsLong(text string) bool {

@@ -135,5 +135,5 @@ func (c *Card) showAlike() {
 	)
 	c.fit()
 	c.Refresh()
-	c.settle()
+	c.Settle()
 }

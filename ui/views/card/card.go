@@ -235,7 +235,7 @@ func (c *Card) show(request core.Request) {
 		c.showButtons()
 	}
 	c.fit()
-	c.settle()
+	c.Settle()
 }
 
 func (c *Card) relayout() {
@@ -243,7 +243,11 @@ func (c *Card) relayout() {
 	c.host.Resized()
 }
 
-func (c *Card) settle() {
+// Settle has the card ignore input for a moment.
+func (c *Card) Settle() {
+	if c.closed {
+		return
+	}
 	c.enable(false)
 	c.settling.Set(c.host.Loop, SettleTime, func() { c.enable(true) })
 }

@@ -69,7 +69,7 @@ func (c *Card) showRule(kind drawerKind, anchor widgets.Area) {
 	content := widgets.Pad(8, 8, widgets.AtLeast(rulePopupWidth, 0, rule))
 	c.popup = widgets.ShowPopup(c.host.Palette, c.host.Menus, anchor, content)
 	// The button's place may be under the pointer, where the second half of a double click would land.
-	c.settling.Set(c.host.Loop, SettleTime, func() { c.enable(true) })
+	c.Settle()
 	c.host.Menus.FocusNext()
 	c.extend()
 }

@@ -197,7 +197,7 @@ func (a *asking) choose(i int) {
 	c := a.card
 	if !a.Question().Several {
 		a.give(a.Question().Options[i].Value, func(error) {})
-		c.settle() // a second click must not answer the next question
+		c.Settle() // a second click must not answer the next question
 		return
 	}
 	a.Toggle(i)
@@ -292,7 +292,7 @@ func (a *asking) give(answer string, done func(error)) {
 func (a *asking) back() {
 	a.Back()
 	a.turned()
-	a.card.settle()
+	a.card.Settle()
 }
 
 func (a *asking) turned() {
@@ -303,7 +303,7 @@ func (a *asking) turned() {
 	c.relayout()
 	c.extend()
 	if c.host.Composer == nil { // the card's own Send is clicked too
-		c.settle()
+		c.Settle()
 	}
 	if hadKeyboard {
 		a.takeKeyboard()

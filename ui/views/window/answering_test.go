@@ -268,3 +268,25 @@ func TestEveryOptionCanBeReachedAtTheLeastSize(t *testing.T) {
 	d.Type("9")
 	d.inNarrowPane("Sand")
 }
+
+func TestACardUnderTheSuggestionsIsAnsweredByNeitherKeyNorDoubleClick(t *testing.T) {
+	d := newDesk(t)
+	hook := d.asks("build", "make")
+	d.Shortcut(fyne.KeyL)
+	d.Pass(card.SettleTime)
+	d.Press(fyne.KeyUp)
+	d.Button("Delete this prompt")
+	d.view.Press(core.AllowKey)
+	d.Lacks("Enter puts it in the field.")
+	d.Press(fyne.KeyUp)
+	d.Pass(card.SettleTime)
+	for _, tile := range story.All[*widgets.Tile](d.Story) {
+		if tile.Name == "build" && tile.OnMenu == nil {
+			tile.Tapped(nil)
+		}
+	}
+	d.holds("build")
+	d.Button("Allow").Tapped(nil)
+	d.Tap("Deny")
+	hook.WasTold("deny")
+}

@@ -28,7 +28,8 @@ const (
 type composer struct {
 	*frame
 	content, entry, quick, below, helpers *fyne.Container
-	field                                 *widgets.Field
+	editor                                *widgets.Editor
+	field                                 *widgets.Field // the editor's
 	hint, otherLabel                      *widgets.Text
 	other, steering                       *widgets.Tile
 	button                                widgets.Button
@@ -44,11 +45,10 @@ type composer struct {
 	replying bool       // the field holds the draft's reply, and not its message
 	resuming string     // the session that a message is resuming
 
-	rows    int
-	ready   bool
-	width   float32
-	filling bool // the composer itself is changing the field
-	edited  bool // by the user, since the field was filled or got the keyboard
+	rows   int
+	ready  bool
+	width  float32
+	edited bool // by the user, since the field was filled or got the keyboard
 	// surprised is pending just after the field has changed its purpose under the user's fingers.
 	surprised widgets.Alarm
 }
@@ -62,10 +62,11 @@ func newComposer(f *frame, resized, sent func()) *composer {
 		rows:       1,
 		pending:    newPendingList(f),
 		quick:      widgets.Row(4),
-		field:      widgets.NewArea("", 1),
+		editor:     widgets.NewEditor(),
 		hint:       widgets.NewText("", widgets.Detail, p.Dim),
 		otherLabel: widgets.NewText("", widgets.Caption, p.Dim).Whole(),
 	}
+	c.field = c.editor.Field
 	c.drafts = newDraftBook(f.env, c.restore)
 	c.suggester = newSuggester(c)
 	c.button = widgets.NewButton(p, translations.T("composer.send"), widgets.Primary, func() {
@@ -82,7 +83,7 @@ func newComposer(f *frame, resized, sent func()) *composer {
 		c.helper("composer.commands", "/", func() { c.begin("/") }),
 	)
 	c.field.OnSubmitted = func(string) { c.enter() }
-	c.field.OnChanged = func(string) { c.changed() }
+	c.editor.OnEdited = c.changed
 	c.field.OnCursorChanged = c.moved
 	c.field.OnPaste = c.paste
 	c.field.OnKey = c.key
@@ -157,7 +158,7 @@ func (c *composer) leave() {
 }
 
 func (c *composer) purpose() compose.Purpose {
-	typed := c.field.Text
+	typed := c.editor.Written()
 	if c.card == nil {
 		return compose.ForMessage(&c.session, c.not, nil, typed)
 	}
@@ -181,7 +182,7 @@ func (c *composer) drawState() {
 	switch marked := c.suggester.list.current(); {
 	case marked != nil:
 		hint = marked.Hint()
-	case c.drafts.failure != nil && c.field.Text != "" && !c.replying:
+	case c.drafts.failure != nil && c.editor.Written() != "" && !c.replying:
 		hint = translations.T("composer.unsaved", "Cause", present.Problem(c.drafts.failure))
 		ink = p.Coral
 	case c.resuming == c.session.ID:
@@ -197,7 +198,7 @@ func (c *composer) drawState() {
 		c.ready = purpose.Ready
 		c.button.Enable(c.ready)
 	}
-	widgets.ShowIf(purpose.Open || c.field.Text != "", c.entry) // a draft stays, to be copied
+	widgets.ShowIf(purpose.Open || c.editor.Written() != "", c.entry) // a draft stays, to be copied
 	if !c.entry.Visible() && c.focused() {
 		c.canvas.Unfocus()
 	}
@@ -207,7 +208,7 @@ func (c *composer) drawState() {
 	widgets.ShowIf(purpose.Steers, c.steering)
 	widgets.ShowIf(!theme.Touch || !purpose.OnlyKeys, c.hint)
 	widgets.ShowIf(c.hint.Visible() || c.steering.Visible() || c.other.Visible(), c.below)
-	invitesQuick := c.entry.Visible() && c.field.Text == "" && c.session.Live() && !c.session.Busy()
+	invitesQuick := c.entry.Visible() && c.editor.Written() == "" && c.session.Live() && !c.session.Busy()
 	widgets.ShowIf(theme.Touch && invitesQuick, c.quick)
 	c.grow()
 	widgets.Arrange(c.content)
@@ -239,7 +240,7 @@ func (c *composer) grow() {
 	}
 	lettersInRow := int(max(c.field.Size().Width, 200) / widgets.Body.Width("n"))
 	rows := 0
-	for line := range strings.SplitSeq(c.field.Text, "\n") {
+	for line := range strings.SplitSeq(c.editor.Written(), "\n") {
 		rows += 1 + utf8.RuneCountInString(line)/lettersInRow
 	}
 	rows = min(rows, most)
@@ -270,7 +271,7 @@ func (c *composer) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 func (c *composer) focused() bool { return c.canvas.Focused() == c.field }
 
 // hasDraft reports whether the user has begun a message to the session that is shown.
-func (c *composer) hasDraft() bool { return c.field.Text != "" }
+func (c *composer) hasDraft() bool { return c.editor.Written() != "" }
 
 // focus gives the field the keyboard. If a question is open, the field is then for that.
 func (c *composer) focus() {
@@ -298,7 +299,7 @@ func (c *composer) typeLetter(letter rune) {
 func (c *composer) key(name fyne.KeyName) (taken bool) {
 	switch {
 	case c.suggester.key(name):
-	case name == fyne.KeyUp && c.field.Text == "" && !c.replying:
+	case name == fyne.KeyUp && c.editor.Written() == "" && !c.replying:
 		c.suggester.recall(false)
 	case name == fyne.KeyEscape && c.replying && !compose.InvitesReply(c.card.Request()):
 		c.turn(false)
@@ -341,7 +342,7 @@ func (c *composer) commands() (commands []widgets.Command) {
 	add(true, translations.T("composer.files"), "", func() { c.begin("@") })
 	add(true, translations.T("composer.commands"), "", func() { c.begin("/") })
 	add(true, translations.T("composer.prompts"), fyne.KeyR, c.showPrompts)
-	typed := compose.Expand(c.draft(), c.field.Text)
+	typed := compose.Expand(c.draft(), c.editor.Written())
 	add(typed != "", translations.T("composer.savePrompt"), fyne.KeyS, func() { c.suggester.keep(typed, true) })
 	saved := slices.DeleteFunc(compose.Prompts(c.suggester.prompts, true), func(s compose.Suggestion) bool {
 		return !s.Prompt.Saved

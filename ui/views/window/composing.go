@@ -15,7 +15,9 @@ import (
 
 func (c *composer) draft() core.Draft { return c.drafts.of(c.session.ID) }
 
-func (c *composer) typed() core.Typed { return core.Typed{Text: c.field.Text, Caret: c.field.Caret()} }
+func (c *composer) typed() core.Typed {
+	return core.Typed{Text: c.editor.Written(), Caret: c.editor.Caret()}
+}
 
 // part gives the part of a draft that the field is for.
 func (c *composer) part(draft *core.Draft) *core.Typed {
@@ -50,11 +52,11 @@ func (c *composer) choosePurpose(typing bool) {
 	invited := c.card != nil && compose.InvitesReply(c.card.Request())
 	wasReplying := c.replying
 	// A draft that waited behind an answer is not being typed, so it goes on waiting behind the next question.
-	typingMessage := typing && draft.Message.Text != "" && (!wasReplying || c.field.Text != "")
+	typingMessage := typing && draft.Message.Text != "" && (!wasReplying || c.editor.Written() != "")
 	c.replying = c.card != nil && draft.Reply.Text != "" || invited && !typingMessage
 	c.fill()
 	c.surprised.Stop()
-	if typing && c.replying != wasReplying && (c.replying || c.field.Text != "") {
+	if typing && c.replying != wasReplying && (c.replying || c.editor.Written() != "") {
 		c.surprised.Set(c.env, card.SettleTime, func() {})
 	}
 }
@@ -115,22 +117,15 @@ func (c *composer) CardChanged() { c.drawState() }
 func (c *composer) fill() {
 	draft := c.draft()
 	if typed := *c.part(&draft); typed != c.typed() {
-		c.write(typed)
+		c.editor.Write(typed.Text, typed.Caret)
 		c.edited = false
 		c.suggester.close()
 	}
 }
 
-func (c *composer) write(typed core.Typed) {
-	c.filling = true
-	c.field.SetText(typed.Text)
-	c.field.SetCaret(typed.Caret)
-	c.filling = false
-}
-
 // edit changes the field as if the user had.
 func (c *composer) edit(typed core.Typed) {
-	c.write(typed)
+	c.editor.Write(typed.Text, typed.Caret)
 	c.remember()
 	c.drawState()
 }
@@ -148,23 +143,23 @@ func (c *composer) moved() {
 	// The field calls this whenever it is drawn, also while it has yet to be given another draft.
 	draft := c.draft()
 	kept := *c.part(&draft)
-	if !c.filling && kept.Text == c.field.Text && kept.Caret != c.field.Caret() {
+	if c.editor.Settled() && kept.Text == c.editor.Written() && kept.Caret != c.editor.Caret() {
 		c.remember()
 		c.suggester.moved()
 	}
 }
 
 func (c *composer) changed() {
-	if c.filling || c.session.ID == "" {
+	if c.session.ID == "" {
 		return
 	}
 	// A letter that comes as a question appears was meant to begin a message.
-	first, size := utf8.DecodeRuneInString(c.field.Text)
-	if c.surprised.Pending() && c.replying && size == len(c.field.Text) && unicode.IsLetter(first) {
+	first, size := utf8.DecodeRuneInString(c.editor.Written())
+	if c.surprised.Pending() && c.replying && size == len(c.editor.Written()) && unicode.IsLetter(first) {
 		c.replying = c.draft().Message.Text != ""
 	}
 	if c.replying {
-		c.card.Preview(c.field.Text)
+		c.card.Preview(c.editor.Written())
 	}
 	c.edited = true
 	c.remember()
@@ -187,7 +182,7 @@ func (c *composer) paste(text string) (taken bool) {
 
 // insert puts a text at the caret or, if it is long, a label that stands for it. It refuses what could never be sent.
 func (c *composer) insert(text string) {
-	if size := len(compose.Expand(c.draft(), c.field.Text)) + len(text); size > core.MaxLongMessage {
+	if size := len(compose.Expand(c.draft(), c.editor.Written())) + len(text); size > core.MaxLongMessage {
 		c.report(core.NewMessage("talk.tooLong", "Size", size, "Limit", core.MaxLongMessage))
 		return
 	}
@@ -235,7 +230,7 @@ func (c *composer) reply() {
 }
 
 func (c *composer) tell(steer bool) {
-	text := compose.Expand(c.draft(), c.field.Text)
+	text := compose.Expand(c.draft(), c.editor.Written())
 	c.submit(core.SendMessage{Session: c.session.ID, Text: text, Steer: steer, Resume: !c.session.Live()})
 }
 

@@ -89,6 +89,10 @@ func (v *View) Press(key core.ShortcutKey) bool {
 	if shown == nil || v.canvas.Overlays().Top() != nil {
 		return false
 	}
+	if suggester := v.sessions.detail.composer.suggester; suggester.list.content.Visible() {
+		suggester.close() // it lies over the card, so this press only shows that
+		return true
+	}
 	shown.Press(key)
 	return true
 }

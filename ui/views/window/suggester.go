@@ -41,7 +41,7 @@ type suggester struct {
 
 func newSuggester(c *composer) *suggester {
 	s := &suggester{composer: c}
-	s.list = newSuggestionList(c.palette, s.listChanged, s.pick, s.promptButtons)
+	s.list = newSuggestionList(c.palette, s.listChanged, s.click, s.promptButtons)
 	return s
 }
 
@@ -89,7 +89,7 @@ func (s *suggester) update() {
 		}
 		s.offering = offeringFiles
 		s.files.Ask(c.env, core.ProjectFiles{Session: c.session.ID, Typed: word}, s.showFiles)
-	case !c.replying && compose.BeginsCommand(c.field.Text):
+	case !c.replying && compose.BeginsCommand(c.editor.Written()):
 		if s.offering != offeringCommands {
 			s.close()
 			s.offering = offeringCommands
@@ -131,8 +131,8 @@ func (s *suggester) showCommands() {
 	if c.not.Command != nil {
 		footer = present.Problem(c.not.Command)
 	}
-	suggestions := compose.Commands(c.session.ID, s.commands, c.field.Text, c.not.Command == nil)
-	if len(suggestions) == 0 && c.field.Text != "/" {
+	suggestions := compose.Commands(c.session.ID, s.commands, c.editor.Written(), c.not.Command == nil)
+	if len(suggestions) == 0 && c.editor.Written() != "/" {
 		s.list.hide()
 		return
 	}
@@ -197,8 +197,8 @@ func (s *suggester) savePrompt() {
 	c := s.composer
 	if marked := s.list.current(); marked != nil && marked.Prompt != nil {
 		s.keep(marked.Text, true)
-	} else if c.field.Text != "" {
-		s.keep(compose.Expand(c.draft(), c.field.Text), true)
+	} else if c.editor.Written() != "" {
+		s.keep(compose.Expand(c.draft(), c.editor.Written()), true)
 	}
 }
 
@@ -246,7 +246,7 @@ func (s *suggester) key(name fyne.KeyName) (taken bool) {
 		if !c.field.Repeated() || marked.Action == nil {
 			s.pick(*marked)
 		}
-	case name == fyne.KeyDelete && marked.Prompt != nil && c.field.Text == "":
+	case name == fyne.KeyDelete && marked.Prompt != nil && c.editor.Written() == "":
 		if !c.field.Repeated() {
 			s.remove(marked.Text)
 		}
@@ -254,6 +254,14 @@ func (s *suggester) key(name fyne.KeyName) (taken bool) {
 		return false
 	}
 	return true
+}
+
+// click picks a suggestion. The card that this uncovers must not take the second half of a double click.
+func (s *suggester) click(suggestion compose.Suggestion) {
+	s.pick(suggestion)
+	if s.composer.card != nil {
+		s.composer.card.Settle()
+	}
 }
 
 // pick runs a command, and puts anything else in the field.
