@@ -31,7 +31,8 @@ func TestADraftIsKeptUntilItIsEmptyOrErased(t *testing.T) {
 		Message: core.Typed{Text: "See [1]", Caret: 3},
 		Pastes:  map[string]string{"[1]": "log"},
 	}
-	for _, remove := range []core.Action{core.SaveDraft{Draft: core.Draft{Session: id}}, core.Erase{Kind: core.ContextData}} {
+	empty := core.SaveDraft{Draft: core.Draft{Session: id}}
+	for _, remove := range []core.Action{empty, core.Erase{Kind: core.ContextData}} {
 		agenttest.Must(t, c.Do(core.SaveDraft{Draft: draft}))
 		agenttest.Must(t, c.Do(core.Erase{Kind: core.HistoryData}))
 		if kept := agenttest.Query(c, core.Drafts{}); !reflect.DeepEqual(kept, []core.Draft{draft}) {
@@ -70,7 +71,7 @@ func TestPromptsAreRecalledSavedDeletedAndErased(t *testing.T) {
 func TestFilesAreFoundFromTheSessionsFolderBestFirstAndNeverIgnoredOnes(t *testing.T) {
 	c, id := begin(t, "claude-code", "api/server")
 	c.Write("api/.gitignore", "*.env\n")
-	for _, name := range []string{"token.env", "auth/Token.go", "tokens/list.go", "tools/kern.c", "a_token.go", "../token.md"} {
+	for name := range strings.FieldsSeq("token.env auth/Token.go tokens/list.go tools/kern.c a_token.go ../token.md") {
 		c.Write("api/server/"+name, "")
 	}
 	want := []string{"auth/Token.go", "a_token.go", "tokens/list.go", "tools/kern.c"}

@@ -25,7 +25,8 @@ func (s *Store) SaveDraft(draft core.Draft, at time.Time) error {
 	if draft.Empty() {
 		return s.execNow("DELETE FROM drafts WHERE session = ?", draft.Session)
 	}
-	return s.execNow("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", draft.Session, at.UnixMilli(), database.JSON(draft))
+	const save = "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)"
+	return s.execNow(save, draft.Session, at.UnixMilli(), database.JSON(draft))
 }
 
 // KeepPrompt adds a prompt, or makes it the newest. Only the newest of those that are not saved are kept.

@@ -71,9 +71,7 @@ func (c *Card) warnings() (parts []fyne.CanvasObject) {
 func (c *Card) showButtons() {
 	p := c.host.Palette
 	keys := c.host.Shortcuts
-	deny := c.own(widgets.NewShortcutButton(p, c.content.No, keys.Deny, widgets.Ordinary, func() {
-		c.answer(core.Deny{Request: c.ID()})
-	}))
+	deny := c.own(widgets.NewShortcutButton(p, c.content.No, keys.Deny, widgets.Ordinary, func() { c.deny(c.host.Via) }))
 	denyMore := c.arrow("card.denyMore", widgets.Ordinary, denyDrawer)
 	allow := c.own(widgets.NewShortcutButton(p, c.content.Yes, keys.Allow, widgets.Primary, func() {
 		c.answer(core.Allow{Request: c.ID()})

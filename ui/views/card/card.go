@@ -52,6 +52,8 @@ type Composer interface {
 	BeginReply()
 	// TypedReply gives what has been typed for the card.
 	TypedReply() string
+	// SendReply hands that to the card, as Enter would.
+	SendReply()
 	// CardChanged says that the card has turned to another question, or that an option was ticked.
 	CardChanged()
 }

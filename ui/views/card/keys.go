@@ -16,7 +16,7 @@ func (c *Card) Press(key core.ShortcutKey) {
 	switch {
 	case c.settling.Pending():
 	case key == core.DenyKey:
-		c.answerVia(core.ViaShortcut, core.Deny{Request: c.ID()})
+		c.deny(core.ViaShortcut)
 	case c.request.Outlined:
 	case c.asking != nil:
 		c.asking.takeKeyboard()
@@ -26,6 +26,15 @@ func (c *Card) Press(key core.ShortcutKey) {
 	default:
 		c.answerVia(core.ViaShortcut, core.Allow{Request: c.ID()})
 	}
+}
+
+// deny refuses the request, with the reason or the feedback that the user has typed for it.
+func (c *Card) deny(via core.Via) {
+	if composer := c.host.Composer; composer != nil && c.asking == nil && strings.TrimSpace(composer.TypedReply()) != "" {
+		composer.SendReply()
+		return
+	}
+	c.answerVia(via, core.Deny{Request: c.ID()})
 }
 
 // own makes a button one of the card's.

@@ -209,7 +209,8 @@ func TestAPlanIsADocumentThatHidesNothingAndIsApprovedInAMode(t *testing.T) {
 		t.Errorf("the plan is %v high", views[0].Size().Height)
 	}
 	d.Shortcut(fyne.KeyL)
-	d.enters("Sand it first")
+	d.Type("Sand it first")
+	d.Tap("Send back")
 	d.told(hook, "Sand it first")
 
 	d.Until("the first plan has gone", func() bool { return d.view.ShownRequest() == "" })

@@ -325,6 +325,9 @@ func (c *composer) shortcut(name fyne.KeyName) (taken bool) {
 
 // commands gives what the composer adds to the command palette.
 func (c *composer) commands() (commands []widgets.Command) {
+	if c.session.ID == "" {
+		return nil
+	}
 	add := func(offered bool, label string, key fyne.KeyName, run func()) {
 		command := widgets.Command{Label: label, Run: func() {
 			c.open(Place{Tab: Sessions, Session: c.session.ID, Typing: true})

@@ -110,6 +110,12 @@ func (c *composer) TypedReply() string {
 	return compose.Expand(draft, draft.Reply.Text)
 }
 
+// SendReply implements [card.Composer].
+func (c *composer) SendReply() {
+	c.turn(true)
+	c.reply()
+}
+
 // CardChanged implements [card.Composer].
 func (c *composer) CardChanged() { c.drawState() }
 

@@ -33,9 +33,10 @@ type draftBook struct {
 	unsaved map[string]bool // by session
 	edited  map[string]bool // since the drafts were last asked for
 
-	loaded, loading, stale bool
-	saving                 widgets.Alarm
-	last                   chan struct{} // is closed when every call so far has ended
+	loaded, stale bool
+	answers       chan loadedDrafts // is nil unless the drafts are being loaded
+	saving        widgets.Alarm
+	last          chan struct{} // is closed when every call so far has ended
 }
 
 func newDraftBook(env widgets.Env, changed func()) *draftBook {
@@ -102,30 +103,43 @@ func (b *draftBook) inTurn(call func(context.Context) error, done func(error)) {
 
 // load asks for the drafts if they may have changed, as when the user has been to the settings to erase them.
 func (b *draftBook) load() {
-	if !b.stale || b.loading {
+	if !b.stale || b.answers != nil {
 		return
 	}
 	b.stale = false
-	b.loading = true
 	b.edited = maps.Clone(b.unsaved)
 	for _, sent := range b.sending {
 		b.edited[sent.Session] = true
 	}
-	var stored []core.Draft
-	ask := func(ctx context.Context) (err error) {
-		stored, err = core.Ask(ctx, b.env.Client, core.Drafts{})
+	answers := make(chan loadedDrafts, 1)
+	b.answers = answers
+	ask := func(ctx context.Context) error {
+		drafts, err := core.Ask(ctx, b.env.Client, core.Drafts{})
+		answers <- loadedDrafts{drafts, err}
 		return err
 	}
-	b.inTurn(ask, func(err error) {
-		b.loading = false
-		b.failure = err
-		if err == nil {
-			b.adopt(stored)
-		} else {
-			b.saving.Set(b.env, draftRetry, b.save)
-		}
-		b.changed()
-	})
+	b.inTurn(ask, func(error) { b.takeAnswer() })
+}
+
+type loadedDrafts struct {
+	drafts []core.Draft
+	err    error
+}
+
+// takeAnswer ends a loading whose answer has come.
+func (b *draftBook) takeAnswer() {
+	if len(b.answers) == 0 {
+		return
+	}
+	answer := <-b.answers
+	b.answers = nil
+	b.failure = answer.err
+	if answer.err == nil {
+		b.adopt(answer.drafts)
+	} else {
+		b.saving.Set(b.env, draftRetry, b.save)
+	}
+	b.changed()
 }
 
 // adopt takes in the core's drafts. What was typed before they first came is added to them.
@@ -146,7 +160,7 @@ func (b *draftBook) save() {
 		return
 	}
 	if !b.loaded { // saving now could replace a draft that has not been seen
-		b.stale = !b.loading
+		b.stale = b.answers == nil
 		b.load()
 		return
 	}
@@ -179,10 +193,15 @@ func (b *draftBook) leave() {
 	b.stale = !theme.Touch
 }
 
-// await returns once the core has every draft that was sent to it.
+// await returns once the core has every draft, or has taken too long.
 func (b *draftBook) await() {
-	select {
-	case <-b.last:
-	case <-time.After(draftPatience):
+	deadline := time.After(draftPatience)
+	for range 2 { // the first loading holds back what was typed meanwhile
+		select {
+		case <-b.last:
+			b.takeAnswer()
+		case <-deadline:
+			return
+		}
 	}
 }
