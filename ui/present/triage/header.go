@@ -63,7 +63,7 @@ func mainVerb(s *core.Session, not core.DisabledReasons) (verb Verb, urgent bool
 		return SendFindings, true
 	case isUndone(s):
 		return Redo, false
-	case s.State == core.Failed && s.AtLimit && !isReview(s):
+	case s.State == core.Failed && s.AtLimit && !s.IsReview():
 		return HandOff, true
 	case s.Busy() && not.Stop == nil:
 		return Stop, false
@@ -75,9 +75,7 @@ func mainVerb(s *core.Session, not core.DisabledReasons) (verb Verb, urgent bool
 
 func isUndone(s *core.Session) bool { return s.Evidence.Undone.Whole && s.Live() && !s.Busy() }
 
-func isReview(s *core.Session) bool { return s.Relation(core.Reviewing).Session != "" }
-
-func hasFindings(s *core.Session) bool { return isReview(s) && !s.Busy() && s.Result != "" }
+func hasFindings(s *core.Session) bool { return s.IsReview() && !s.Busy() && s.Result != "" }
 
 func canResume(s *core.Session, not core.DisabledReasons) bool {
 	return !s.Live() && not.Resume == nil && not.Send != nil
@@ -95,8 +93,8 @@ func SessionVerbs(s *core.Session, not core.DisabledReasons) (verbs []Verb) {
 	addIf(s.HasTerminal() && !launched, Jump)
 	addIf(isUndone(s), Redo)
 	addIf(hasFindings(s), SendFindings)
-	addIf(!isReview(s), HandOff)
-	addIf(!isReview(s), Review)
+	addIf(!s.IsReview(), HandOff)
+	addIf(!s.IsReview(), Review)
 	verbs = append(verbs, AskAbout, "", Rename, Describe)
 	addIf(s.Live() && launched && s.Link != "", OpenLink)
 	addIf(s.Live() && (launched || not.Worktree), End)

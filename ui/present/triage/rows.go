@@ -187,6 +187,8 @@ func (r Row) Place() string {
 func (r Row) Detail(snapshot *core.Snapshot, now time.Time) string {
 	s := r.Session
 	switch {
+	case r.Request != nil && r.Request.Call.Kind == core.CallEdit:
+		return present.Wish(*r.Request) // a file's name alone does not say what is wanted
 	case r.Request != nil:
 		return present.Gist(*r.Request)
 	case s.State == core.Waiting:

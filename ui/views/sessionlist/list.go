@@ -59,7 +59,8 @@ type List struct {
 	snapshot *core.Snapshot
 	all      []triage.Row // in the order of urgency, before the filter
 	filter   triage.Filter
-	shown    string     // the session that is on screen
+	shown    string // the session that is on screen
+	shownIn  triage.Section
 	kept     triage.Row // that session's row when it last needed the user
 	letGo    bool       // the user has cleared that row, so it keeps no place
 	ticked   map[string]bool
@@ -200,9 +201,18 @@ func (l *List) draw() {
 		l.byID = make(map[string]triage.Row, len(rows))
 		l.noteRows(rows)
 		l.rows.Set(l.arrange(rows))
+		l.followShown()
 	}
 	l.bars.draw(len(rows) == 0)
 	widgets.Arrange(l.Content)
+}
+
+// followShown keeps the row of the session on screen in sight when that goes to another section.
+func (l *List) followShown() {
+	if row, listed := l.byID[l.shown]; listed && row.Section != l.shownIn {
+		l.shownIn = row.Section
+		l.reveal(l.shown)
+	}
 }
 
 func (l *List) noteRows(rows []triage.Row) {

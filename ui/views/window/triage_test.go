@@ -1,6 +1,7 @@
 package window_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -329,4 +330,16 @@ func TestAnIconSaysWhatItDoesAndQuittingSaysThatRulesStop(t *testing.T) {
 	if !quit {
 		t.Error("it did not quit")
 	}
+}
+
+func TestTheRowOnScreenStaysInSightWhenItGoesToAnotherSection(t *testing.T) {
+	d := newDesk(t)
+	for n := range 30 {
+		d.works(fmt.Sprint("task", n))
+	}
+	d.Press(fyne.KeyEnd)
+	d.isShown("task29")
+	d.Lacks("Working\n")
+	d.asks("task29", "make")
+	d.Shows("Working\n29")
 }
