@@ -39,6 +39,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	want := strings.Fields(`
 		allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop
 		rename mute launch resume end forget-lost hand-off return-findings upload
+		fork switch switch-options mark-seen
 		triage pinned-history
 		project-files agent-commands
 		subscribe presence seen test-alert
