@@ -101,20 +101,21 @@ func (s *screenFixture) windowMoves() []move {
 		{"Changes in git", "tap", "Git", "package0"},
 		{"", "tap", "Which changes", "Since I looked"},
 		{"", "tap", "Session", "note1.md"},
+		{"A session's menu", "tap", "More", "Hand off…"},
 		{"Hand off", "tap", "Hand off…", "Hand off “"},
 		{"", "escape", "", ""},
 		{"", "session", s.launched, "Replay"},
 		{"Replay", "tap", "Replay", "Built."},
-		{"", "tap", "Timeline", ""},
+		{"", "tap", "Conversation", ""},
 		{"Terminal", "tap", "Terminal", "Built."},
 		{"", "session", s.Typical, s.typical},
 		{"Search, a common word", "search", s.Common, s.Common},
 		{"Search, an unusual word", "search", s.Unusual, s.Unusual},
 		{"Search, an absent word", "search", s.Absent, "Nothing found."},
-		{"", "escape", "", "Inbox"},
+		{"", "escape", "", "History"},
 		{"Chat", "tap", "Chat", strings.Fields(s.chatTitle)[0]},
 		{"A saved chat", "tap", s.chatTitle, s.chatEnd},
-		{"Context", "tap", "Context", "Then update the docs"},
+		{"Context", "shortcut", "3", "Then update the docs"},
 		{"Today", "tap", "Today", "Finished tasks"},
 		{"The day before", "tap", "Previous day", "Finished tasks"},
 		{"", "tap", "Next day", "Finished tasks"},
@@ -133,7 +134,8 @@ func (s *screenFixture) windowMoves() []move {
 		move{"Settings: Chat", "last tap", "Chat", "Chat"},
 		move{"Launcher", "tap", "New session", "Enter"},
 		move{"", "escape", "", ""},
-		move{"Sessions", "tap", "Sessions", "Inbox"},
+		move{"History", "tap", "History", "Project"},
+		move{"Sessions", "shortcut", "1", "Conversation"},
 	)
 }
 
@@ -145,14 +147,14 @@ func BenchmarkWindowScreens(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			s := newScreenFixture(b, size)
 			s.StartDesktop()
-			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
+			moves := []move{{"The window, made anew", "open", "", "History"}}
 			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
 			if size == yearHome {
+				moves = append(moves, move{"", "tap", "History", "Project"})
 				for presses := 1; presses <= morePresses; presses++ {
 					press := move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""}
 					moves = append(moves, move{"", "scroll to", "Show more", ""}, press)
 				}
-				moves = append(moves, move{"A session, beside a long History", "session", s.Longest, s.longest})
 			}
 			table.add(b, moves, timeMoves(s.Box, program, moves))
 		})

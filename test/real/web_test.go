@@ -94,7 +94,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Shows(hostile)
 	checkPage(t, page, "changes")
 
-	page.Tap("Timeline")
+	page.Tap("Conversation")
 	w.WritePicture("shot.png")
 	picture := w.Read("shot.png")
 	page.Eval(fmt.Sprintf(choosePicture, base64.StdEncoding.EncodeToString([]byte(picture))))

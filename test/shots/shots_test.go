@@ -72,6 +72,7 @@ func TestEveryView(t *testing.T) {
 	c.openWindow()
 	for _, theme := range []string{"dark", "light"} {
 		c.Succeed("skerry", "config", "set", "theme", theme)
+		time.Sleep(2 * time.Second) // the window is built anew
 		for _, size := range []image.Point{{800, 560}, {1920, 1080}} {
 			width, height := fmt.Sprint(size.X), fmt.Sprint(size.Y)
 			id := c.Window("Skerry")

@@ -195,6 +195,8 @@ func (r Row) Detail(snapshot *core.Snapshot, now time.Time) string {
 		return present.Join(present.Status(snapshot, s, now), s.Question)
 	case len(s.Notes) > 0 && s.State != core.Failed:
 		return present.Note(s.Note())
+	case s.State == core.Idle && s.HasReported && s.Offline.IsZero():
+		return translations.T("state.idle") // the row's age says for how long
 	case s.State == core.Done && s.Offline.IsZero():
 		if s.DisplayState() == core.DoneFailing || s.Result == "" {
 			return present.Join(present.Outcome(s), s.Result)

@@ -174,7 +174,7 @@ func (l *List) Leave() {
 
 func (l *List) reveal(session string) fyne.CanvasObject {
 	at := slices.Index(l.order, session)
-	if at == 0 {
+	if at == 0 || session == "" {
 		l.rows.ScrollToTop() // which also shows the first heading
 	}
 	return l.rows.Reveal(widgets.RowKey{Kind: sessionKind, ID: session})

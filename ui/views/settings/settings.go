@@ -13,6 +13,7 @@ import (
 const (
 	sectionsWidth = 168
 	pageWidth     = 800
+	agentsWidth   = 960 // for the whole table of what Skerry can do with each agent
 	panelMargin   = 16
 	// leastPanelWidth is the room in a panel of the narrowest window, for what wraps at a fixed width.
 	leastPanelWidth = 420
@@ -71,7 +72,11 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 		tile.Name = name
 		page.tiles[section] = tile
 		menu.Add(tile)
-		page.contents[section] = container.NewVScroll(widgets.Pad(20, 24, widgets.Narrow(pageWidth,
+		width := float32(pageWidth)
+		if section == Agents {
+			width = agentsWidth
+		}
+		page.contents[section] = container.NewVScroll(widgets.Pad(20, 24, widgets.Narrow(width,
 			widgets.Column(16, widgets.NewText(name, widgets.Heading, p.Text), content))))
 	}
 	addForm := func(section Section, fill func(*form)) {

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	margin     = 20
-	cardMargin = 12
-	cardRows   = 8
+	margin        = 20
+	cardMargin    = 12
+	cardTextShare = 0.28
 )
 
 // detail is one session: what it is, what it has done, what it asks, and what the user says to it.

@@ -55,6 +55,9 @@ func (f *frame) handOff(session core.Session, review bool) {
 		d.foot.Objects = slices.Insert(d.foot.Objects, 0, fyne.CanvasObject(stop))
 	}
 	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), d.content, nil, d.start.Tile)
+	if f.hasKeyboard() {
+		f.canvas.Focus(d.instruction)
+	}
 	d.check()
 	d.fit()
 	fail := f.dialogs.Finish(present.Problem)

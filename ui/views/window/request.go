@@ -10,6 +10,7 @@ import (
 	"skerry/ui/present/triage"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -148,11 +149,9 @@ func (d *detail) cardResized() {
 
 func (d *detail) showsPlan() bool { return d.card.Request().Kind == core.PlanKind }
 
+// maxCardRows gives a card's text a share of the window's height.
 func (d *detail) maxCardRows() int {
-	if d.short() {
-		return cardRows / 2
-	}
-	return cardRows
+	return int(d.canvas.Size().Height * cardTextShare / textview.ListingRowHeight)
 }
 
 func (d *detail) closeCard() {
