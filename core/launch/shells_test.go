@@ -32,6 +32,7 @@ func TestAShellIsKeptWhileItsSessionLivesOrItIsSeenOrItRunsSomething(t *testing.
 		}
 		isKept := func(want bool, when string) {
 			f.t.Helper()
+			f.hub.put(session) // the hub's lock orders the test's changes to the machine before the next check
 			time.Sleep(3 * shellCheckEvery)
 			synctest.Wait()
 			if len(f.machine.started) != 1 || f.machine.latest().removed == want {
@@ -41,9 +42,8 @@ func TestAShellIsKeptWhileItsSessionLivesOrItIsSeenOrItRunsSomething(t *testing.
 		must(f.t, open().Close())
 		isKept(true, "while the session lives")
 
-		session.State = core.Ended
-		f.hub.put(session)
 		view := open()
+		session.State = core.Ended
 		isKept(true, "while it is on screen")
 
 		editor := f.machine.spawn(core.Runner{ID: f.machine.latest().id})

@@ -98,7 +98,12 @@ func (c camera) saveViews(prefix string) {
 	}
 	c.find("Move to the new API client")
 	for _, view := range [][2]string{
-		{"menu", "a"}, {"palette", "ctrl+k"}, {"filter", "f"}, {"keys", "ctrl+slash"}, {"handoff", "h"}, {"changes", "ctrl+o"},
+		{"menu", "a"},
+		{"palette", "ctrl+k"},
+		{"filter", "f"},
+		{"keys", "ctrl+slash"},
+		{"handoff", "h"},
+		{"changes", "ctrl+o"},
 	} {
 		c.keys(view[1])
 		save(view[0])

@@ -30,7 +30,7 @@ func TestTheDemoIsABusyDayThatBeginsWithAFriendlyCard(t *testing.T) {
 	agenttest.Eventually(t, "the day is complete", func() bool {
 		got := map[string]int{}
 		for _, session := range d.Status().Sessions {
-			got[string(session.State)]++
+			got[session.State]++
 		}
 		return maps.Equal(got, want)
 	})

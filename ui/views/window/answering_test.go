@@ -25,9 +25,10 @@ func choice(text string, several bool, labels ...string) fields {
 	return fields{"question": text, "options": options, "multiSelect": several}
 }
 
-func (d desk) wonders(task string, questions ...fields) *agenttest.Process {
+// wonders has the session "paint" ask questions.
+func (d desk) wonders(questions ...fields) *agenttest.Process {
 	call := fields{"tool_name": "AskUserQuestion", "tool_input": fields{"questions": questions}}
-	hook := d.Ask("claude-code", task, call).Process
+	hook := d.Ask("claude-code", "paint", call).Process
 	d.Shows("Has a question")
 	return hook
 }
@@ -81,7 +82,7 @@ func (d desk) queued(want ...string) {
 func TestNumbersAndWordsInTheOneFieldAnswerSeveralQuestions(t *testing.T) {
 	d := newDesk(t)
 	d.works("paint")
-	hook := d.wonders("paint",
+	hook := d.wonders(
 		choice("Colour?", false, "Red", "Blue"),
 		choice("Sides?", true, "North", "South", "East"),
 		choice("Port?", false, "HTTP", "TLS"),
@@ -106,7 +107,7 @@ func TestAMessageThatIsBeingTypedIsNeverTheAnswerAndIsNotLost(t *testing.T) {
 	d.works("paint")
 	d.Shortcut(fyne.KeyL)
 	d.Type("Also do")
-	hook := d.wonders("paint", choice("Colour?", false, "Red", "Blue"))
+	hook := d.wonders(choice("Colour?", false, "Red", "Blue"))
 	d.Pass(card.SettleTime)
 	d.Shows("Enter queues a message, not an answer.")
 	d.Type(" the gate")
@@ -122,7 +123,7 @@ func TestAMessageThatIsBeingTypedIsNeverTheAnswerAndIsNotLost(t *testing.T) {
 		t.Fatal("the key that answered also sent the draft")
 	}
 
-	d.wonders("paint", choice("Gloss?", false, "Yes", "No"))
+	d.wonders(choice("Gloss?", false, "Yes", "No"))
 	d.Pass(card.SettleTime)
 	d.Press(fyne.KeyReturn)
 	d.queued("Also do the gate")
@@ -133,7 +134,7 @@ func TestALetterTypedAsAQuestionAppearsBeginsAMessage(t *testing.T) {
 	d := newDesk(t)
 	d.works("paint")
 	d.Shortcut(fyne.KeyL)
-	d.wonders("paint", choice("Colour?", false, "Red", "Blue"))
+	d.wonders(choice("Colour?", false, "Red", "Blue"))
 	d.Type("W")
 	d.Pass(card.SettleTime)
 	d.enters("ait")
@@ -143,7 +144,7 @@ func TestALetterTypedAsAQuestionAppearsBeginsAMessage(t *testing.T) {
 func TestAnAnswerWhoseQuestionGoesAwayIsKept(t *testing.T) {
 	d := newDesk(t)
 	d.works("paint")
-	d.wonders("paint", choice("Colour?", false, "Red", "Blue"))
+	d.wonders(choice("Colour?", false, "Red", "Blue"))
 	d.Shortcut(fyne.KeyL)
 	d.Type("Something warmer")
 	agenttest.Must(t, d.Core.Do(core.Dismiss{Item: d.Hub.Latest().Requests[0].ID}))
@@ -263,7 +264,7 @@ func TestEveryOptionCanBeReachedAtTheLeastSize(t *testing.T) {
 	d := newDesk(t)
 	d.works("paint")
 	d.squeeze()
-	d.wonders("paint", choice("Colour?", true, strings.Fields("Red Blue Green Grey Pink Teal Gold Plum Sand")...))
+	d.wonders(choice("Colour?", true, strings.Fields("Red Blue Green Grey Pink Teal Gold Plum Sand")...))
 	d.Shows("Options: 9")
 	d.Shortcut(fyne.KeyL)
 	d.Type("9")

@@ -9,7 +9,8 @@ import (
 
 // Sizes of the window and its panes, in points.
 const (
-	LeastWidth, LeastHeight = 720, 480
+	LeastWidth  = 720
+	LeastHeight = 480
 
 	railWidth           = 48
 	leastListWidth      = 240

@@ -63,7 +63,8 @@ func (v *View) goToNext() {
 	v.focusList()
 }
 
-// moveOn follows what the user has done with some rows. If that puts the session on screen away, its neighbour is shown.
+// moveOn follows what the user has done with some rows. If that puts the session on screen away, its neighbour is
+// shown.
 func (v *View) moveOn(verb triage.Verb, rows []triage.Row) {
 	next := ""
 	if verb == triage.Dismiss || verb == triage.Snooze || verb == triage.Archive {

@@ -93,15 +93,15 @@ func (r *reader) look(way string) {
 	}
 }
 
-// draw shows the selected session and gives it, or nil while there is none.
-func (r *reader) draw() *core.Session {
+// draw shows the selected session, once there is one.
+func (r *reader) draw() {
 	r.followTerminal()
 	session := r.current()
 	widgets.ShowIf(session != nil, r.detail.content)
 	widgets.ShowIf(session != nil, r.review.Content)
 	if session == nil {
 		r.leave()
-		return nil
+		return
 	}
 	r.detail.draw(session, r.entry)
 	if r.OnSessionDrawn != nil {
@@ -115,7 +115,6 @@ func (r *reader) draw() *core.Session {
 		r.review.Leave()
 	}
 	r.noteReading(session)
-	return session
 }
 
 // noteReading marks a result as read once the user has had it on screen.

@@ -62,10 +62,12 @@ func (d *Diff) Line(i int, shown Numbers) Line {
 	p := d.palette
 	from := d.parsed.Lines[i]
 	numbers := []int{from.Before, from.After}
-	if shown == OldNumbers {
+	switch shown {
+	case OldNumbers:
 		numbers = numbers[:1]
-	} else if shown == NewNumbers {
+	case NewNumbers:
 		numbers = numbers[1:]
+	default:
 	}
 	line := Line{Indent: float32(len(numbers))*d.gutter + 16}
 	switch {
