@@ -121,7 +121,7 @@ func TestALanguageAndSoundsTakeEffectAtOnceAndDoctorNamesWhatTheDesktopLacks(t *
 		t.Errorf("doctor says %s", said)
 	}
 	p.choose("設定")
-	d.Window("Skerry")
+	openedWindow(d)
 	d.Succeed("skerry", "quit")
 	if result := skerry.Wait(); result.Status != 0 {
 		t.Errorf("it ends with %+v", result)

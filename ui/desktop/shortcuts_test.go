@@ -184,7 +184,7 @@ func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
 	d.StartSkerry()
 	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
 	d.Succeed("skerry")
-	agenttest.Eventually(t, "the window has the keyboard", func() bool { return d.Focused() == "Skerry" })
+	openedWindow(d)
 	d.Succeed("xdotool", "search", "--name", "^Editor$", "windowactivate")
 	d.EditorHasKeyboard()
 	onIsland := asks(d, claude)
