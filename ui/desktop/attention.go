@@ -16,8 +16,12 @@ const (
 
 // windowInFront reports whether the full window has the keyboard, and not another program or the island.
 func (d *desktop) windowInFront() bool {
-	return d.windows.shown && d.inForeground && !d.surface.hasKeyboard
+	return d.windows.shownAlone() && d.inForeground && !d.surface.hasKeyboard
 }
+
+// shownAlone reports whether the full window is open without the launcher and the wizard. Fyne does not say which of
+// them has the keyboard, and beside them the full window may be covered or minimised.
+func (w *windows) shownAlone() bool { return w.shown && !w.barShown && !w.wizardShown }
 
 // followAttention tells the island and the window whether the user is working in the window.
 func (d *desktop) followAttention() {

@@ -35,9 +35,9 @@ func (w *windows) launchIn(folder string) {
 			Canvas:  w.barWindow.Canvas(),
 			Width:   launcher.Width,
 			Resized: w.fitBar,
-			Close:   w.barWindow.Hide,
+			Close:   w.hideBar,
 			Started: w.started,
-			Failed:  func() { w.raise(w.barWindow) },
+			Failed:  w.raiseBar,
 		})
 		w.barWindow.SetContent(w.bar.Content)
 	}
@@ -46,8 +46,18 @@ func (w *windows) launchIn(folder string) {
 	}
 	w.bar.Open()
 	w.barWindow.CenterOnScreen()
-	w.raise(w.barWindow)
+	w.raiseBar()
 	w.barWindow.CenterOnScreen() // a window manager places a new window as it likes
+}
+
+func (w *windows) raiseBar() {
+	w.barShown = true
+	w.raise(w.barWindow)
+}
+
+func (w *windows) hideBar() {
+	w.barShown = false
+	w.barWindow.Hide()
 }
 
 // fitBar measures twice, since wrapped text knows its height only once it has its width.
@@ -59,7 +69,7 @@ func (w *windows) fitBar() {
 }
 
 func (w *windows) started(session core.Session, show bool) {
-	w.barWindow.Hide()
+	w.hideBar()
 	if show {
 		hasTerminal := !session.Hosting.Structured
 		w.open(window.Place{Tab: window.Sessions, Session: session.ID, Terminal: hasTerminal, Typing: true})

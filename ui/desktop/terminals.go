@@ -63,7 +63,7 @@ func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 		return terminal, terminal
 	}
 	doAndWait(w.env, func() {
-		if w.shown {
+		if w.shownAlone() {
 			terminal = w.view.TerminalShown() == session.ID
 			looking = w.view.ShownSession() == session.ID
 		}

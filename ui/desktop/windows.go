@@ -30,7 +30,7 @@ type windows struct {
 	saving                  widgets.Alarm
 	userScale               float64 // the scale that the user has set for all Fyne programs
 
-	wizardShown bool
+	wizardShown, barShown bool
 
 	barWindow fyne.Window
 	bar       *launcher.Bar
@@ -57,7 +57,7 @@ func (w *windows) applyTheme(setting string) {
 	w.palette = palette
 	w.bar = nil
 	if w.barWindow != nil {
-		w.barWindow.Hide()
+		w.hideBar()
 	}
 	w.app.Settings().SetTheme(theme.Theme{Palette: palette})
 	if w.view != nil {

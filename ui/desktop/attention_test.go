@@ -1,0 +1,26 @@
+//go:build linux && cgo
+
+package desktop_test
+
+import (
+	"testing"
+
+	"skerry/test/agenttest"
+)
+
+func TestTheLaunchersKeyboardIsNotTakenForThatOfAMinimisedWindow(t *testing.T) {
+	t.Parallel()
+	d := atDesk(t, "")
+	d.StartSkerry()
+	d.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
+	d.Succeed("skerry")
+	openedWindow(d)
+	d.Succeed("xdotool", "windowminimize", d.Window("Skerry"))
+	d.EditorHasKeyboard()
+	d.Succeed("skerry", "press", "launch")
+	agenttest.Eventually(t, "the launcher has the keyboard", func() bool { return d.Focused() == "Skerry launcher" })
+	hook := asks(d, claude)
+	d.Card() // without it, the shortcut would answer a card that nobody can see
+	d.Succeed("xdotool", "key", "ctrl+alt+n")
+	hook.WasTold("deny")
+}
