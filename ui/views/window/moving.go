@@ -25,12 +25,12 @@ func (v *View) goTo(tab Tab) {
 }
 
 // pick shows a session, and leaves the keyboard in the list. If the user has asked for a session that has a draft,
-// the keyboard goes back to that.
+// the keyboard goes back to that, even beside a card, which would take a typed Y for an answer.
 func (v *View) pick(session string, deliberate bool) {
 	v.turnTo(Sessions)
 	v.sessions.choose(Place{Session: session}, deliberate)
 	v.draw()
-	if composer := v.sessions.detail.composer; deliberate && composer.hasDraft() && v.sessions.detail.card == nil {
+	if composer := v.sessions.detail.composer; deliberate && composer.hasDraft() {
 		composer.focus()
 	} else {
 		v.focusList()

@@ -1,0 +1,47 @@
+package window_test
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/ui/views/card"
+)
+
+func TestGoingBackToADraftBesideACardPutsTheCaretInIt(t *testing.T) {
+	d := newDesk(t)
+	d.works("api")
+	d.works("web")
+	d.Tap("api")
+	d.Shortcut(fyne.KeyL)
+	d.Type("Tr")
+	d.Tap("web")
+	hook := d.asks("api", "make")
+	d.Tap("api")
+	d.Shows("Wants to run")
+	d.Pass(card.SettleTime)
+	d.Press(fyne.KeyY)
+	d.Type("y")
+	if text := d.composer().Text; text != "Try" {
+		t.Errorf("the draft is %q", text)
+	}
+	d.Press(fyne.KeyEscape, fyne.KeyN)
+	hook.WasTold("deny")
+}
+
+func TestASessionThatIsOpenedFromHistoryTakesWhatIsTyped(t *testing.T) {
+	d := newDesk(t)
+	d.works("other")
+	d.finishes("past")
+	d.Tell("claude-code", "past", "SessionEnd")
+	id := d.session("past").ID
+	d.Shortcut(fyne.Key7)
+	d.Shows("Result of past")
+	d.Press(fyne.KeyHome, fyne.KeyReturn)
+	d.Until("it is on screen", func() bool { return d.view.ShownSession() == id })
+	d.Shows("Enter resumes the session")
+	d.Type("Go on")
+	if text := d.composer().Text; text != "Go on" {
+		t.Errorf("the field has %q", text)
+	}
+}
