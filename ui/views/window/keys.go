@@ -54,7 +54,11 @@ func (v *View) bindKeys() {
 			v.env.Jump(v.sessions.selected, v.report)
 		}
 	})
-	bind(held(fyne.KeyReturn, 0), v.sessions.detail.composer.steer)
+	bind(held(fyne.KeyReturn, 0), func() {
+		if v.showsConversation() { // a draft that is out of sight is not sent
+			v.sessions.detail.composer.steer()
+		}
+	})
 	bind(&fyne.ShortcutPaste{}, func() { v.paste(v.sessions.selected) })
 	v.canvas.SetOnTypedKey(v.strayKey)
 	v.canvas.SetOnTypedRune(v.strayLetter)

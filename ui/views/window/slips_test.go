@@ -1,10 +1,12 @@
 package window_test
 
 import (
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
+	"skerry/core"
 	"skerry/ui/views/card"
 )
 
@@ -43,5 +45,35 @@ func TestASessionThatIsOpenedFromHistoryTakesWhatIsTyped(t *testing.T) {
 	d.Type("Go on")
 	if text := d.composer().Text; text != "Go on" {
 		t.Errorf("the field has %q", text)
+	}
+}
+
+func TestCtrlEnterSendsNoDraftThatIsOutOfSight(t *testing.T) {
+	d := newDesk(t)
+	d.works("api")
+	d.Shortcut(fyne.KeyL)
+	d.Type("Half a thought")
+	snapshot := *d.Hub.Latest()
+	snapshot.Sessions = slices.Clone(snapshot.Sessions)
+	snapshot.Sessions[0].Hosting.Structured = true
+	d.Follow(func(*core.Snapshot) { d.view.Render(&snapshot) })
+	d.view.Render(&snapshot)
+	d.Shows("Ctrl+Enter")
+	field := d.composer()
+	emptied := false
+	changed := field.OnChanged
+	field.OnChanged = func(text string) {
+		emptied = emptied || text == ""
+		changed(text)
+	}
+	d.Shortcut(fyne.Key4)
+	d.Shortcut(fyne.KeyReturn)
+	if emptied {
+		t.Error("the draft was sent from another page")
+	}
+	d.Shortcut(fyne.KeyL)
+	d.Shortcut(fyne.KeyReturn)
+	if !emptied {
+		t.Error("the draft was not sent from its field")
 	}
 }

@@ -126,10 +126,14 @@ func (v *View) TerminalShown() string { return v.sessions.detail.terminal.Sessio
 
 // ShownSession gives the one that is on screen, or "".
 func (v *View) ShownSession() string {
-	if v.tab != Sessions || v.sessions.detail.header.compact || v.sessions.covered {
+	if !v.showsConversation() {
 		return v.TerminalShown()
 	}
 	return v.sessions.selected
+}
+
+func (v *View) showsConversation() bool {
+	return v.tab == Sessions && !v.sessions.detail.header.compact && !v.sessions.covered
 }
 
 // followTerminal stays with a terminal that has gone on to another conversation, as after /clear.
