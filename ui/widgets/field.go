@@ -23,7 +23,7 @@ type Field struct {
 	// OnShortcut sees a key that is pressed with Ctrl, or Cmd on macOS, first. It reports whether it took it.
 	OnShortcut func(fyne.KeyName) bool
 
-	keyWatch
+	KeyWatch
 	copied  func(fyne.Clipboard) func() // see [Editor.mendCopy]
 	shifted bool
 }
@@ -62,7 +62,7 @@ func IsShift(key *fyne.KeyEvent) bool {
 
 // KeyDown implements [desktop.Keyable].
 func (f *Field) KeyDown(key *fyne.KeyEvent) {
-	f.pressed(key)
+	f.NoteDown(key)
 	f.shifted = f.shifted || IsShift(key)
 	f.Entry.KeyDown(key)
 }
@@ -81,7 +81,7 @@ func (f *Field) FocusLost() {
 
 // TypedKey implements [fyne.Focusable].
 func (f *Field) TypedKey(key *fyne.KeyEvent) {
-	f.typed(key)
+	f.NoteTyped(key)
 	enter := f.MultiLine && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter)
 	submit := f.OnSubmitted
 	switch {

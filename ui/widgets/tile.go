@@ -29,7 +29,7 @@ type Tile struct {
 	Held fyne.KeyModifier
 	// Once keeps a key that is held down from pressing the tile.
 	Once bool
-	keyWatch
+	KeyWatch
 
 	palette             *theme.Palette
 	ground              *ground
@@ -165,7 +165,7 @@ func (t *Tile) FocusLost() { t.ShowRing(false) }
 func (t *Tile) Focused() bool { return t.focused }
 
 // KeyDown implements [desktop.Keyable].
-func (t *Tile) KeyDown(key *fyne.KeyEvent) { t.pressed(key) }
+func (t *Tile) KeyDown(key *fyne.KeyEvent) { t.NoteDown(key) }
 
 // KeyUp implements [desktop.Keyable].
 func (*Tile) KeyUp(*fyne.KeyEvent) {}
@@ -175,7 +175,7 @@ func (*Tile) TypedRune(rune) {}
 
 // TypedKey implements [fyne.Focusable].
 func (t *Tile) TypedKey(key *fyne.KeyEvent) {
-	t.typed(key)
+	t.NoteTyped(key)
 	if t.OnKey != nil && t.OnKey(key.Name) {
 		return
 	}

@@ -31,11 +31,15 @@ func (v *Pane) Commands() []widgets.Command {
 	return slices.Concat(v.fileCommands(v.current, 0), v.paneCommands(), v.wayCommands())
 }
 
-// key carries out a single key, and reports whether it is one of the pane's.
-func (v *Pane) key(name fyne.KeyName) (taken bool) {
+// key carries out a single key, and reports whether it is one of the pane's. Unless it only moves, a key that is
+// held down acts once, so that it cannot mark one file after another or start one editor after another.
+func (v *Pane) key(name fyne.KeyName, repeated bool) (taken bool) {
 	hasKey := func(c widgets.Command) bool { return c.Keys == string(name) && c.Run != nil }
 	if name != fyne.KeyA && !slices.ContainsFunc(v.Commands(), hasKey) {
 		return false
+	}
+	if repeated && name != fyne.KeyJ && name != fyne.KeyK {
+		return true
 	}
 	// The key's letter is still on its way, and must not land in a field that the command opens.
 	v.env.Do(func() {

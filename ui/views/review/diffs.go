@@ -52,7 +52,7 @@ func newDiffs(v *Pane) *diffs {
 		d.scrolled()
 	}
 	for _, view := range []*textview.View{d.view, d.old} {
-		view.OnKey = v.key
+		view.OnKey = func(name fyne.KeyName) bool { return v.key(name, view.Repeated()) }
 		view.OnMenu = d.showMenu
 	}
 	d.content = container.New(diffsLayout{d}, d.old, d.view, widgets.Yielding(d.headings.content))

@@ -51,7 +51,7 @@ func newTree(v *Pane) *tree {
 		v.Focus()
 	}
 	t.filter.OnKey = t.arrowKey
-	t.view.OnKey = func(name fyne.KeyName) bool { return t.arrowKey(name) || v.key(name) }
+	t.view.OnKey = func(name fyne.KeyName) bool { return t.arrowKey(name) || v.key(name, t.view.Repeated()) }
 	t.view.OnMenu = func(block int, at fyne.Position) {
 		if file := t.nodes[block].File; file >= 0 {
 			v.showMenu(widgets.Area{At: at}, v.fileCommands(v.listed[file].ID, 0))

@@ -8,6 +8,7 @@ import (
 
 	"skerry/core"
 	"skerry/ui/views/card"
+	"skerry/ui/views/window"
 )
 
 func TestGoingBackToADraftBesideACardPutsTheCaretInIt(t *testing.T) {
@@ -76,4 +77,16 @@ func TestCtrlEnterSendsNoDraftThatIsOutOfSight(t *testing.T) {
 	if !emptied {
 		t.Error("the draft was not sent from its field")
 	}
+}
+
+func TestAKeyThatIsHeldDownMarksOneFileAsSeen(t *testing.T) {
+	s := open(t, window.Sessions)
+	s.Commit("api", "a.txt", "a\n", "b.txt", "b\n", "c.txt", "c\n")
+	s.Actor("claude-code", "api", "api").Turn("echo more | tee -a a.txt b.txt c.txt")
+	fillWithChanges(s)
+	s.Shows("more")
+	s.Press(fyne.KeyS)
+	s.Repeat(fyne.KeyS)
+	s.CatchUp()
+	s.Shows("1 of 3 seen")
 }

@@ -19,6 +19,7 @@ const (
 // A View shows a [Source]. The user can scroll it, select and copy its text, and press its lines and links.
 type View struct {
 	pane
+	widgets.KeyWatch
 	// OnLink is given the address of a link that was pressed. The view opens no link itself.
 	OnLink func(address string)
 	// OnHome is called when the user asks for the start of the text.
@@ -140,8 +141,15 @@ func (v *View) FocusLost() {
 // TypedRune implements [fyne.Focusable].
 func (*View) TypedRune(rune) {}
 
+// KeyDown implements [desktop.Keyable].
+func (v *View) KeyDown(key *fyne.KeyEvent) { v.NoteDown(key) }
+
+// KeyUp implements [desktop.Keyable].
+func (*View) KeyUp(*fyne.KeyEvent) {}
+
 // TypedKey implements [fyne.Focusable].
 func (v *View) TypedKey(key *fyne.KeyEvent) {
+	v.NoteTyped(key)
 	if v.OnKey != nil && v.OnKey(key.Name) {
 		return
 	}
