@@ -9,6 +9,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
 )
 
 // Press does what a shortcut asks of the card.
@@ -26,6 +27,37 @@ func (c *Card) Press(key core.ShortcutKey) {
 	default:
 		c.answerVia(core.ViaShortcut, core.Allow{Request: c.ID()})
 	}
+}
+
+// Commands gives the card's buttons for the command palette. The palette covers the card, so a command only takes the
+// keyboard to its button, and the user presses that with the request in sight.
+func (c *Card) Commands() (commands []widgets.Command) {
+	add := func(answers *fyne.Container, keys string) {
+		for _, button := range answers.Objects {
+			tile := button.(*widgets.Tile)
+			goTo := func() {
+				if !c.closed {
+					c.Settle()
+					widgets.Focus(tile)
+				}
+			}
+			commands = append(commands, widgets.Command{Label: tile.Name + "…", Keys: keys, Run: goTo})
+			keys = "" // the arrow has none
+		}
+	}
+	if c.asking == nil && c.allowing != nil {
+		add(c.allowing, c.host.Shortcuts.Allow)
+		add(c.denying, c.host.Shortcuts.Deny)
+	}
+	return commands
+}
+
+// Plan gives the view of the card's plan, or nil if it has none.
+func (c *Card) Plan() *textview.View {
+	if c.document == nil {
+		return nil
+	}
+	return c.document.view
 }
 
 // deny refuses the request, with the reason or the feedback that the user has typed for it.

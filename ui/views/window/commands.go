@@ -134,6 +134,9 @@ func (v *View) paletteEntries() (entries []palette.Entry) {
 		add(translations.T("way.changes"), v.sessions.review.Commands()...)
 		add(translations.T("palette.message"), v.sessions.detail.composer.commands()...)
 	}
+	if card := v.sessions.detail.card; card != nil {
+		add(translations.T("palette.forSessions", "Count", 1), card.Commands()...)
+	}
 	for _, c := range v.windowCommands() {
 		add("", c.shown())
 	}

@@ -91,9 +91,15 @@ func (v *View) toConversation() {
 	v.sessions.look(asTimeline)
 }
 
+// toTimeline gives the keyboard to the conversation, or to a plan that has taken its place.
 func (v *View) toTimeline() {
 	v.toConversation()
-	widgets.Focus(v.sessions.detail.timeline.Text)
+	d := v.sessions.detail
+	text := d.timeline.Text
+	if d.card != nil && d.card.Plan() != nil && !d.planLowered {
+		text = d.card.Plan()
+	}
+	widgets.Focus(text)
 }
 
 // focusList gives the list the keyboard. While the list is out of sight, nothing has it.

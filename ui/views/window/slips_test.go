@@ -2,6 +2,7 @@ package window_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -89,4 +90,29 @@ func TestAKeyThatIsHeldDownMarksOneFileAsSeen(t *testing.T) {
 	s.Repeat(fyne.KeyS)
 	s.CatchUp()
 	s.Shows("1 of 3 seen")
+}
+
+func TestThePaletteLeadsToACardsButtonsAndAnswersNothingItself(t *testing.T) {
+	d := newDesk(t)
+	d.works("api")
+	hook := d.plans("api", "Paint the fence.")
+	runFromPalette(d.Story, "Approve")
+	d.Press(fyne.KeyReturn) // too soon to have read it
+	d.Pass(card.SettleTime)
+	runFromPalette(d.Story, "More ways to allow")
+	d.Pass(card.SettleTime)
+	d.Press(fyne.KeyReturn, fyne.KeyReturn)
+	d.told(hook, "acceptEdits")
+}
+
+func TestALongPlanIsReadToItsEndWithTheKeyboard(t *testing.T) {
+	d := newDesk(t)
+	d.works("api")
+	hook := d.plans("api", strings.Repeat("A step.\n\n", 80)+"The last step.")
+	d.Lacks("The last step.")
+	d.Shortcut(fyne.KeyT)
+	d.Press(fyne.KeyEnd)
+	d.Shows("The last step.")
+	d.Press(fyne.KeyEscape, fyne.KeyY)
+	hook.WasTold("allow")
 }
