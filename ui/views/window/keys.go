@@ -104,6 +104,10 @@ func (v *View) stepBack() {
 	}
 }
 
+// freeLetters mean nothing in the list. Whoever types one there is writing, and the rest of the sentence must not act as
+// single keys, of which Space and Y would allow a request.
+const freeLetters = "GLOQTVW"
+
 // listKey acts on a single key that was pressed in the list. A key that is held down acts once, so that it cannot
 // answer one request after another.
 func (v *View) listKey(name fyne.KeyName, repeated bool) {
@@ -114,6 +118,8 @@ func (v *View) listKey(name fyne.KeyName, repeated bool) {
 		if v.sessions.detail.asksQuestion() {
 			v.sessions.detail.composer.focus() // the digit itself follows, and goes there
 		}
+	case len(name) == 1 && strings.Contains(freeLetters, string(name)) && v.showsConversation():
+		v.sessions.detail.composer.focus()
 	default:
 		// The key's letter is still on its way, and must not land in a field that the command opens.
 		shown := v.ShownRequest()

@@ -116,3 +116,19 @@ func TestALongPlanIsReadToItsEndWithTheKeyboard(t *testing.T) {
 	d.Press(fyne.KeyEscape, fyne.KeyY)
 	hook.WasTold("allow")
 }
+
+func TestASentenceThatIsTypedAtTheListGoesToTheFieldAndAnswersNothing(t *testing.T) {
+	d := newDesk(t)
+	hook := d.asks("api", "make")
+	d.Shows("Wants to run")
+	d.Pass(card.SettleTime)
+	for _, letter := range "only" {
+		d.Press(fyne.KeyName(strings.ToUpper(string(letter))))
+		d.Type(string(letter))
+	}
+	if text := d.composer().Text; text != "only" {
+		t.Fatalf("the field has %q", text)
+	}
+	d.Press(fyne.KeyEscape, fyne.KeyY)
+	hook.WasTold("allow")
+}
