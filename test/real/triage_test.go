@@ -5,6 +5,7 @@ package real_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"skerry/core"
@@ -46,7 +47,9 @@ func TestTwentySessionsAreClearedWithoutTheMouse(t *testing.T) {
 	agenttest.Eventually(t, "Codex ran its command", func() bool { return w.Has("web/another.txt") })
 	w.Succeed("xdotool", "key", "space", "sleep", "1", "key", "2")
 	pressUntil("Return", 0)
-	question.WasTold("SQLite")
+	if told := question.WasTold("allow"); !strings.Contains(told, `"Which database?":"SQLite"`) {
+		t.Errorf("the question got %s", told)
+	}
 
 	snapshot := func() core.Snapshot {
 		latest, err := core.Ask(t.Context(), client, core.CurrentSnapshot{})
