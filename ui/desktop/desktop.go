@@ -89,17 +89,26 @@ func Run(ctx context.Context, client core.Client) error {
 				coreLeft <- core.ErrCoreLeft
 			}
 			// After a signal Fyne may have quit by itself, and the driver is safe to quit twice.
-			d.env.Do(d.app.Driver().Quit)
+			d.env.Do(func() {
+				d.dozer.stop()
+				d.app.Driver().Quit()
+			})
 		}()
 	})
-	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
+	dropStopHook(d.app)
 	widgets.KeepRefreshing(d.app.Driver(), d.env)
 	d.app.Run()
-	d.dozer.stop() // Fyne does not always call OnStopped
+	d.dozer.stop()
 	if len(coreLeft) > 0 {
 		return <-coreLeft
 	}
 	return nil
+}
+
+// dropStopHook leaves Fyne nothing to call when it stops. It queues such a call while it empties that queue for the
+// last time, and then now and again waits for the call for ever. Its own hook saves preferences, and Skerry has none.
+func dropStopHook(a fyne.App) {
+	a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }).SetOnStoppedHookExecuted(nil)
 }
 
 func newDesktop(ctx context.Context, client core.Client) *desktop {
