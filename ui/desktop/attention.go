@@ -14,10 +14,13 @@ const (
 	whileAway    = time.Second
 )
 
-// windowInFront reports whether the full window has the keyboard, and not another program or the island.
-func (d *desktop) windowInFront() bool {
-	return d.windows.shownAlone() && d.inForeground && !d.surface.hasKeyboard
+// inWindows reports whether the full window is open, and it or the launcher or the wizard has the keyboard.
+func (d *desktop) inWindows() bool {
+	return d.windows.shown && d.inForeground && !d.surface.hasKeyboard
 }
+
+// windowInFront reports whether the full window itself has the keyboard.
+func (d *desktop) windowInFront() bool { return d.inWindows() && d.windows.shownAlone() }
 
 // shownAlone reports whether the full window is open without the launcher and the wizard. Fyne does not say which of
 // them has the keyboard, and beside them the full window may be covered or minimised.
@@ -25,12 +28,15 @@ func (w *windows) shownAlone() bool { return w.shown && !w.barShown && !w.wizard
 
 // followAttention tells the island and the window whether the user is working in the window.
 func (d *desktop) followAttention() {
+	if inWindows := d.inWindows(); inWindows != d.wasInWindows { // a card would also cover the launcher
+		d.wasInWindows = inWindows
+		d.island.SetWindowInFront(inWindows)
+	}
 	inFront := d.windowInFront()
 	if inFront == d.wasInFront {
 		return
 	}
 	d.wasInFront = inFront
-	d.island.SetWindowInFront(inFront)
 	d.attentionCheck.Stop()
 	d.attend(inFront, time.Now())
 	if inFront {

@@ -20,7 +20,10 @@ func TestTheLaunchersKeyboardIsNotTakenForThatOfAMinimisedWindow(t *testing.T) {
 	d.Succeed("skerry", "press", "launch")
 	agenttest.Eventually(t, "the launcher has the keyboard", func() bool { return d.Focused() == "Skerry launcher" })
 	hook := asks(d, claude)
-	d.Card() // without it, the shortcut would answer a card that nobody can see
+	d.UntilRequests(1)
+	d.Island(340)
+	d.Succeed("xdotool", "sleep", "1.5", "key", "ctrl+alt+y") // which only brings the card up
+	d.Card()
 	d.Succeed("xdotool", "key", "ctrl+alt+n")
 	hook.WasTold("deny")
 }

@@ -55,6 +55,7 @@ type desktop struct {
 	trayPresent bool
 	// inForeground says that one of Skerry's windows has the keyboard.
 	inForeground   bool
+	wasInWindows   bool      // what inWindows last gave
 	wasInFront     bool      // what windowInFront last gave
 	leftAt         time.Time // since when the user has not been at the full window; zero while they are
 	attentionCheck widgets.Alarm
@@ -190,7 +191,7 @@ func (d *desktop) makeIsland() {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}
 	d.island.OnTurned = d.followIsland
-	d.island.SetWindowInFront(d.wasInFront)
+	d.island.SetWindowInFront(d.wasInWindows)
 	d.surface.setIsland(d.island, func() core.Settings { return d.snapshot.Settings })
 }
 
