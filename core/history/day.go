@@ -23,6 +23,7 @@ type tally struct {
 	session       core.DaySession
 	prompt, reply string // the latest of each
 	changed       map[string]bool
+	renames       int // each has two paths in changed
 }
 
 func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
@@ -72,6 +73,7 @@ func (h *History) addSession(ctx context.Context, t *tally, s core.Session) erro
 		Chip:    s.Badge,
 	}
 	t.changed = map[string]bool{}
+	t.renames = 0
 	t.prompt = h.Store.PromptBefore(ctx, s.ID, t.From)
 	t.reply = ""
 	active := false
@@ -91,7 +93,7 @@ func (h *History) addSession(ctx context.Context, t *tally, s core.Session) erro
 	if s.State == core.Waiting {
 		t.waited(s.ChangedAt, time.Now())
 	}
-	t.session.Files = len(t.changed)
+	t.session.Files = max(len(t.changed)-t.renames, 0)
 	if s.Busy() && time.Now().Before(t.To) {
 		t.end(s.State, "")
 	}
@@ -152,6 +154,7 @@ func (t *tally) count(e core.Entry) {
 }
 
 func (t *tally) addFiles(e core.Entry) {
+	t.renames += e.Renames
 	for _, path := range e.Call.Files {
 		t.changed[path] = true
 		if !t.files[path] {

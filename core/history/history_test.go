@@ -217,6 +217,20 @@ func TestSearchTakesAnyTextAsText(t *testing.T) {
 	}
 }
 
+func TestADayCountsASessionsRenameAsOneFile(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	now := time.Now()
+	changed := core.Call{Files: []string{"/api/a.go", "/api/old.go", "/api/new.go"}}
+	_, err := c.Hub.Report(
+		core.Event{Kind: core.Prompted, Session: "s", At: now, Text: "Rename it"},
+		core.Event{Kind: core.FilesChanged, Session: "s", At: now, Call: changed, Renames: 1},
+	)
+	agenttest.Must(t, err)
+	if files := agenttest.Query(c, core.DayOf(now)).Sessions[0].Files; files != 2 {
+		t.Errorf("it counts %d files", files)
+	}
+}
+
 func TestADayHasItsOwnTasksApprovalsFilesAndShareOfAWait(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
 	first := core.DayOf(time.Now().AddDate(0, 0, -2))
