@@ -104,8 +104,8 @@ func (v *View) stepBack() {
 	}
 }
 
-// freeLetters mean nothing in the list. Whoever types one there is writing, and the rest of the sentence must not act as
-// single keys, of which Space and Y would allow a request.
+// freeLetters mean nothing in the list. Whoever types one there is writing, and the rest of the sentence must not act
+// as single keys, of which Space and Y would allow a request.
 const freeLetters = "GLOQTVW"
 
 // listKey acts on a single key that was pressed in the list. A key that is held down acts once, so that it cannot
