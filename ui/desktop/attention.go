@@ -11,7 +11,7 @@ import (
 const (
 	// How often the desktop asks whether the user is there, while the window has the keyboard.
 	whilePresent = 15 * time.Second
-	whileAway    = time.Second
+	whileAway    = 3 * time.Second
 )
 
 // inWindows reports whether the full window is open, and it or the launcher or the wizard has the keyboard.

@@ -95,8 +95,8 @@ func (w *windows) saveLayout() {
 
 // startingSize gives the size that the user left the window at, or as much of it as fits on the screen.
 func (w *windows) startingSize() fyne.Size {
-	const border = 40 // for the window's frame
-	room := w.screenSize().SubtractWidthHeight(border, border)
+	const frame, island = 40, 50 // the window is centred, so it leaves the island's height free at both ends
+	room := w.screenSize().SubtractWidthHeight(frame, frame+2*island)
 	wanted := fyne.NewSize(w.layout.Width, w.layout.Height)
 	return wanted.Min(room).Max(fyne.NewSize(window.LeastWidth, window.LeastHeight))
 }

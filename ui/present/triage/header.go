@@ -49,7 +49,7 @@ func HeaderOf(snapshot *core.Snapshot, s *core.Session, not core.DisabledReasons
 		status = append(status, evidence[0])
 	case s.Stopping && not.StopsAtNextTool:
 		status = append(status, translations.T("stop.halts"))
-	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
+	case s.State == core.Working && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
 		status = append(status, not.Stop.Error())
 	}
 	h.Status = present.Join(status...)

@@ -58,9 +58,9 @@ func newHeader(f *frame, r *reader) *header {
 		mark:     widgets.NewIcon(widgets.Ring, p.Faint),
 		ring:     widgets.NewIcon(widgets.Ring, p.Faint),
 	}
-	choices := make([]widgets.Choice, len(allWays))
-	for i, way := range allWays {
-		choices[i] = widgets.Choice{Value: way, Label: translations.T("way." + way)}
+	var choices []widgets.Choice
+	for _, way := range allWays() {
+		choices = append(choices, widgets.Choice{Value: way, Label: translations.T("way." + way)})
 	}
 	h.ways = widgets.NewChoices(p, choices, r.look)
 	h.more = widgets.NewIconButton(p, translations.T("phone.more"), widgets.Dots, widgets.Quiet, h.showMenu)

@@ -19,7 +19,14 @@ const (
 	asReplay   = "replay"
 )
 
-var allWays = []string{asTimeline, asChanges, asTerminal, asShell, asReplay}
+// allWays gives the order of the tabs. In a window the changes are last, since their tab comes and goes as the others
+// are pressed.
+func allWays() []string {
+	if theme.Touch {
+		return []string{asTimeline, asChanges, asTerminal, asShell, asReplay}
+	}
+	return []string{asTimeline, asTerminal, asShell, asReplay, asChanges}
+}
 
 // waysFor gives the ways in which a session can be shown now.
 func (r *reader) waysFor(s *core.Session) []string {
