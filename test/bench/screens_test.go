@@ -124,7 +124,7 @@ func (s *screenFixture) windowMoves() []move {
 		{"", "scroll to", filepath.Base(s.Repository), ""},
 		{"The busiest project", "tap", filepath.Base(s.Repository), "Claude Code"},
 		{"", "scroll to", filepath.Base(s.Rare), ""},
-		{"A seldom used project", "tap", filepath.Base(s.Rare), "#"},
+		{"A seldom used project", "tap", filepath.Base(s.Rare), "tool call"},
 		{"", "tap", "Settings", "Approvals"},
 	}
 	for _, page := range []string{"General", "Agents", "Approvals", "Notifications", "Devices", "Privacy", "About"} {

@@ -18,7 +18,7 @@ const (
 	// A screen is complete once nothing has happened for this long.
 	quietTime = 30 * time.Millisecond
 	// Timers that are set further ahead than this are no part of opening a screen.
-	shortTimer = 200 * time.Millisecond
+	shortTimer = 175 * time.Millisecond
 )
 
 // A stopwatch is the views' loop and client. It notes when the last of their work was painted.
