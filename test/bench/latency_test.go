@@ -113,7 +113,7 @@ func isClosed(signal <-chan struct{}) bool {
 // timeAnswersWhile measures how soon the full window's Quit button reacts to the pointer, as long as busy is true.
 func timeAnswersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
 	window := d.Frame("Skerry")
-	button := image.Pt(window.Max.X-60, window.Min.Y+24)
+	button := window.Min.Add(image.Pt(278, 24)) // the launcher's
 	d.Point(button.Add(image.Pt(0, 200)))
 	time.Sleep(300 * time.Millisecond)
 	around := image.Rectangle{Min: button, Max: button}.Inset(-10)

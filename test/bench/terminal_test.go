@@ -44,7 +44,7 @@ func timeEchoes(desktop *agenttest.Desktop, keys int) []time.Duration {
 	var times []time.Duration
 	for n := range keys {
 		time.Sleep(time.Duration(120+n%17) * time.Millisecond) // out of step with the frames
-		times = append(times, timeKey(desktop, image.Rect(290, 150, 1100, 200), "x"))
+		times = append(times, timeKey(desktop, image.Rect(302, 104, 1100, 154), "x"))
 	}
 	slices.Sort(times)
 	return times
@@ -64,7 +64,7 @@ func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	start := desktop.Strike("Return")
 	var answers []time.Duration
 	// The launcher's button lights up under the pointer, and goes dark when the pointer leaves.
-	button := image.Rect(1035, 15, 1040, 20).Add(desktop.Frame("Skerry").Min)
+	button := image.Rect(270, 14, 275, 19).Add(desktop.Frame("Skerry").Min)
 	for !desktop.Has("done") {
 		was := desktop.Pixel(button.Min)
 		at := button.Min.Add(image.Pt(-200*(len(answers)%2), 0)) // on the button and beside it, in turn
@@ -94,7 +94,7 @@ func coreShare(b *testing.B, p *agenttest.Process, length time.Duration) float64
 // framesASecond counts how often the start of the terminal's last rows changes on screen.
 func framesASecond(desktop *agenttest.Desktop) float64 {
 	const length = 2 * time.Second
-	part := image.Rect(296, 660, 360, 750).Add(desktop.Frame("Skerry").Min)
+	part := image.Rect(308, 560, 372, 650).Add(desktop.Frame("Skerry").Min)
 	var frames float64
 	before := desktop.Capture(part).Pix
 	start := time.Now()

@@ -81,7 +81,6 @@ func (f *frame) handOff(session core.Session, review bool) {
 		d.limit = briefing.Limit
 		d.editor.Enable()
 		d.editor.SetText(present.WithoutMarks(briefing.Text))
-		d.fit()
 	})
 }
 
