@@ -37,6 +37,7 @@ type Page struct {
 	Host
 	list                      *widgets.List
 	main, entry, foot, bare   *fyne.Container
+	noChats                   *fyne.Container
 	topic                     *topicBar
 	transcript                *textview.View
 	field                     *widgets.Field
@@ -102,7 +103,13 @@ func New(host Host) *Page {
 		widgets.Pad(8, margin, widgets.Column(4, page.entry, page.foot)),
 	)
 	start := widgets.NewButton(p, translations.T("chat.new"), widgets.Ordinary, func() { page.Start(page.topic.topic) })
-	side := widgets.Column(0, widgets.Pad(10, 12, start.Tile), widgets.Grow(page.list.Content))
+	page.noChats = widgets.Pad(4, 16, widgets.Prose(translations.T("chat.none"), widgets.Detail, p.Dim, sideWidth-32))
+	page.noChats.Hide()
+	side := widgets.Column(
+		0,
+		widgets.Pad(10, 12, start.Tile),
+		widgets.Grow(widgets.Stack(page.list.Content, page.noChats)),
+	)
 	page.Content = widgets.Sidebar(sideWidth, widgets.Panel(p.Panel, 0, side), page.main)
 	return page
 }
@@ -209,6 +216,7 @@ func (page *Page) load() {
 func (page *Page) drawList(chats []core.Chat, _ error) {
 	page.chats = map[string]core.Chat{}
 	page.rows = nil
+	widgets.ShowIf(len(chats) == 0, page.noChats)
 	for _, chat := range chats[:min(len(chats), maxListed)] {
 		page.chats[chat.ID] = chat
 		page.rows = append(page.rows, widgets.RowKey{ID: chat.ID})

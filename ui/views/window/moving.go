@@ -25,8 +25,13 @@ func (v *View) goTo(tab Tab) {
 }
 
 // pick shows a session, and leaves the keyboard in the list. If the user has asked for a session that has a draft,
-// the keyboard goes back to that, even beside a card, which would take a typed Y for an answer.
+// the keyboard goes back to that, even beside a card, which would take a typed Y for an answer. It also goes to the
+// field of a session that has ended, since typing there is how that is resumed.
 func (v *View) pick(session string, deliberate bool) {
+	if row := v.snapshot.Session(session); deliberate && (row == nil || !row.Live()) {
+		v.Open(Place{Tab: Sessions, Session: session, Typing: true})
+		return
+	}
 	v.turnTo(Sessions)
 	v.sessions.choose(Place{Session: session}, deliberate)
 	v.draw()

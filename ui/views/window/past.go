@@ -12,7 +12,7 @@ func (v *View) newHistory() *history.Page {
 		Env:      v.env,
 		Palette:  v.palette,
 		Canvas:   v.canvas,
-		Open:     func(session string) { v.Open(Place{Tab: Sessions, Session: session, Typing: true}) },
+		Open:     func(session string) { v.pick(session, true) },
 		Commands: v.pastCommands,
 		Report:   v.report,
 	})

@@ -14,6 +14,9 @@ import (
 	"skerry/ui/widgets"
 )
 
+// dueHeight is kept for the rail's count even while there is none, so that the icons below it stay put.
+const dueHeight = 24
+
 var tabShapes = map[Tab]widgets.Shape{
 	Sessions: widgets.Tray,
 	History:  widgets.Clock,
@@ -122,7 +125,9 @@ func (s *sidebar) footer() *fyne.Container {
 func (s *sidebar) buildRail() *fyne.Container {
 	s.due = widgets.NewText("", widgets.Caption, s.palette.Amber).Whole()
 	unfold := s.button("window.toggleList", widgets.LeftPane, chord(fyne.KeyB), s.foldList)
-	rail := widgets.Column(4, unfold.Tile, s.iconLink(Sessions), container.NewCenter(s.due))
+	count := widgets.AtLeast(0, dueHeight, widgets.Column(0, container.NewCenter(s.due)))
+	sessions := widgets.Column(-4, s.iconLink(Sessions), count) // the count sits close under the icon that it is about
+	rail := widgets.Column(4, unfold.Tile, sessions)
 	for _, tab := range []Tab{History, Today, Projects, Chat, Context} {
 		rail.Add(s.iconLink(tab))
 	}

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
+	"skerry/test/agenttest"
 	"skerry/ui/views/card"
 	"skerry/ui/views/window"
 )
@@ -131,4 +132,21 @@ func TestASentenceThatIsTypedAtTheListGoesToTheFieldAndAnswersNothing(t *testing
 	}
 	d.Press(fyne.KeyEscape, fyne.KeyY)
 	hook.WasTold("allow")
+}
+
+func TestAnEndedSessionThatIsFoundInThePaletteTakesWhatIsTyped(t *testing.T) {
+	d := newDesk(t)
+	d.works("other")
+	d.finishes("past")
+	agenttest.Must(t, d.Core.Do(core.Triage{Session: d.session("past").ID, Change: core.Pin}))
+	d.Tell("claude-code", "past", "SessionEnd")
+	d.Until("it has ended", func() bool { return d.session("past").State == core.Ended })
+	d.Shortcut(fyne.KeyK)
+	d.Type("past")
+	d.Press(fyne.KeyReturn)
+	d.Shows("Enter resumes the session")
+	d.Type("Do more")
+	if text := d.composer().Text; text != "Do more" {
+		t.Errorf("the field has %q", text)
+	}
 }
