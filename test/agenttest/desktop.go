@@ -130,7 +130,9 @@ func (d *Desktop) Card() (frame image.Rectangle) {
 	d.T.Helper()
 	Eventually(d.T, "a card takes clicks", func() bool {
 		frame = d.Island(cardWidth)
-		return d.Pixel(frame.Max.Add(AllowButton)).G > 200
+		// Until its first frame is drawn, a window that has just appeared shows the white editor below it.
+		isDrawn := d.Pixel(image.Pt(frame.Min.X+4, frame.Max.Y-24)).G < 60
+		return isDrawn && d.Pixel(frame.Max.Add(AllowButton)).G > 200
 	})
 	return frame
 }

@@ -108,7 +108,9 @@ func (p *Process) Wait() Result {
 	select {
 	case <-p.done:
 	case <-time.After(Patience):
-		p.t.Fatalf("process %d hangs; it has said %q %q", p.Pid, p.out.String(), p.err.String())
+		_ = p.Signal(syscall.SIGQUIT) // a Go program then says where each goroutine is
+		time.Sleep(time.Second)
+		p.t.Fatalf("process %d hangs; it has said %q %s", p.Pid, p.out.String(), p.err.String())
 	}
 	return Result{Out: p.out.String(), Err: p.err.String(), Status: p.status}
 }

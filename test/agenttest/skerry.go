@@ -49,6 +49,11 @@ type Request struct {
 func (b *Box) StartSkerry(args ...string) *Process {
 	b.T.Helper()
 	p := b.Start(b.Command("skerry", args...))
+	b.T.Cleanup(func() {
+		if b.T.Failed() && p.Ended() {
+			b.T.Logf("Skerry had exited: %+v", p.Wait()) // with the stack of any crash
+		}
+	})
 	Eventually(b.T, "Skerry answers", func() bool {
 		if p.Ended() {
 			b.T.Fatalf("Skerry has exited: %+v", p.Wait())

@@ -17,7 +17,6 @@ func TestTwentySessionsAreClearedWithoutTheMouse(t *testing.T) {
 	w.Succeed("skerry", "connect")
 	w.Succeed("skerry", "config", "set", "wait_seconds", "600")
 	desktop := w.atDesk()
-	client := w.Dial()
 	w.model.On("make one file", claudeRuns("touch one.txt"), says("Claude made it."))
 	w.model.On("make another file", codexRuns("touch another.txt"), says("Codex made it."))
 	w.claude().Submit("make one file")
@@ -47,10 +46,12 @@ func TestTwentySessionsAreClearedWithoutTheMouse(t *testing.T) {
 	agenttest.Eventually(t, "Codex ran its command", func() bool { return w.Has("web/another.txt") })
 	w.Succeed("xdotool", "key", "space", "sleep", "1", "key", "2")
 	pressUntil("Return", 0)
-	if told := question.WasTold("allow"); !strings.Contains(told, `"Which database?":"SQLite"`) {
+	question.WasTold("allow")
+	if told := question.Output(); !strings.Contains(told, `"Which database?":"SQLite"`) {
 		t.Errorf("the question got %s", told)
 	}
 
+	client := w.Dial()
 	snapshot := func() core.Snapshot {
 		latest, err := core.Ask(t.Context(), client, core.CurrentSnapshot{})
 		agenttest.Must(t, err)

@@ -18,10 +18,10 @@ func TestTheWindowsSizeZoomAndPanesOutlastQuitting(t *testing.T) {
 	d.Succeed("skerry")
 	openedWindow(d)
 	hasSize := func() bool {
-		off := d.Frame("Skerry").Size().Sub(image.Pt(1000, 660))
+		off := d.Frame("Skerry").Size().Sub(image.Pt(1000, 620))
 		return off.In(image.Rect(-2, -2, 3, 3))
 	}
-	d.Succeed("xdotool", "windowsize", d.Window("Skerry"), "1000", "660")
+	d.Succeed("xdotool", "windowsize", d.Window("Skerry"), "1000", "620")
 	agenttest.Eventually(t, "it is resized", hasSize)
 	d.Succeed("xdotool", "sleep", "0.5", "key", "ctrl+b", "ctrl+plus")
 	const zoomedIsland = 49

@@ -7,6 +7,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"skerry/core"
 	"skerry/test/agenttest"
 )
 
@@ -142,6 +143,7 @@ func TestTheTrayHidesTheIslandAndNotificationsTakeOver(t *testing.T) {
 
 	p.choose("Pause notifications")
 	setting("notifications", "false")
+	agenttest.Sees(t, d.Dial(), "the pause is in force", func(s *core.Snapshot) bool { return !s.Settings.Notifications })
 	for len(p.notices) > 0 {
 		<-p.notices
 	}
@@ -152,6 +154,7 @@ func TestTheTrayHidesTheIslandAndNotificationsTakeOver(t *testing.T) {
 	d.Window("Skerry")
 	p.choose("Quit Skerry")
 	if result := skerry.Wait(); result.Status != 0 || len(p.notices) > 0 {
-		t.Errorf("it ended with %+v, after %d more notifications", result, len(p.notices))
+		close(p.notices)
+		t.Errorf("it ended with %+v, after the notification %q", result, <-p.notices)
 	}
 }
