@@ -31,7 +31,7 @@ linters:
           list-mode: lax
           deny:
             - pkg: github.com/alecthomas/chroma/v2/lexers
-              desc: it reads every lexer at each start, so use ui/widgets/textview/lexers
+              desc: it reads every lexer at each start, so use platform/syntax
           files: ["!$test", "!**/assets/pack/**"]
         aws:
           list-mode: lax

@@ -1,5 +1,6 @@
 # The relay. Put TLS in front of it, and give it SKERRY_RELAY_TOKEN.
 FROM docker.io/library/golang:1.26 AS build
+RUN apt-get update && apt-get install -y --no-install-recommends npm zstd
 WORKDIR /source
 COPY . .
 RUN go run ./assets/pack web && CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /skerry .

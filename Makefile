@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz manual screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web lint cross bench soak soak-agents fuzz manual screenshots
 
 run: build
 	bin/skerry
@@ -78,12 +78,15 @@ real-agents: parts
 HALF := '^Test[AEOU]'
 test-agents: real-agents
 	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
-	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip
+	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip agents-web
 
 agents-run agents-skip: agents-%:
 	cd $(AGENTS) && '$(CURDIR)/bin/agents.test' -test.timeout 25m -test.v -test.$* $(HALF)
 
-lint:
+agents-web:
+	$(GO) test -count 1 -timeout 25m -tags agents ./test/web
+
+lint: parts
 	@.ci/need build lint node
 	@mkdir -p .tools/js
 	cp agents/internal/plugin/package.json .tools/js/
@@ -91,7 +94,8 @@ lint:
 	$(JS)/tsc
 	$(JS)/tsc -p ui/web
 	$(JS)/tsc -p ui/web/tsconfig.worker.json
-	$(JS)/oxlint --deny-warnings agents ui/web
+	$(JS)/oxlint --deny-warnings agents ui/web/app
+	$(JS)/prettier --log-level warn --check ui/web/app '!**/types.ts'
 	$(LINT) run ./...
 	$(GO) run ./assets/typecheck windows/amd64 darwin/arm64
 	GOOS=js GOARCH=wasm $(GO) vet ./ui/web/bridge
@@ -109,9 +113,10 @@ cross: parts
 	done
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/hook/skerry-hook ./ui/cli ./ui/desktop
 
-# Writes the parts of the manual that come from the code.
+# Writes the parts of the manual that come from the code, and the web app's types.
 manual: parts
 	$(GO) test -count 1 -run TheManualHas ./agents ./ui/cli ./test/manual -update
+	$(GO) test -count 1 -run TheScriptsHave ./ui/web/view -update
 
 screenshots: parts
 	@.ci/need build test

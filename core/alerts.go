@@ -72,6 +72,10 @@ type Alert struct {
 	Blocks    bool   `json:"blocks,omitempty"`    // an agent is waiting for the user
 	Warning   bool   `json:"warning,omitempty"`   // as in [InboxItem]
 	Withdrawn bool   `json:"withdrawn,omitempty"` // the item has left the inbox
+	// Waiting is how many things on the workstation block an agent, for the app's badge.
+	Waiting int `json:"waiting,omitempty"`
+	// From names the workstation, so that a phone can add up the badge for several.
+	From string `json:"from,omitempty"`
 }
 
 // QuietHours are the time of day without alerts, written as in "22:00-07:00".

@@ -1,6 +1,9 @@
 package core
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 func init() {
 	declare(
@@ -84,8 +87,22 @@ type Machine struct {
 	Name     string `json:"name"`
 	Address  string `json:"address"`
 	UserHome string `json:"user_home,omitempty"`
+	// Alerts is what the machine last said of this device's subscription.
+	Alerts AlertState `json:"alerts,omitempty"`
 	Link
 }
+
+// AlertState says whether a workstation has a device's subscription. It is empty while that is not known.
+type AlertState string
+
+// The states of a subscription.
+const (
+	AlertsOn  AlertState = "on"
+	AlertsOff AlertState = "off"
+)
+
+// ErrUnsure means that a link was lost after a command was sent, so the command may or may not have been carried out.
+var ErrUnsure = &Message{Key: "fleet.unsure"}
 
 // Invite asks for an invitation that pairs one device. It turns on the route that it names, or the direct route if
 // there is no other.
@@ -147,7 +164,11 @@ type Leave struct {
 func (Leave) ActionName() string { return "leave" }
 
 // Reconnect tries the offline machines at once, instead of waiting for their next scheduled attempt.
-type Reconnect struct{}
+type Reconnect struct {
+	// Woken says that the device has slept or changed its network. Its connections have then most likely died without
+	// notice, so one that does not answer at once is replaced.
+	Woken bool `json:"woken,omitempty"`
+}
 
 // ActionName implements [Action].
 func (Reconnect) ActionName() string { return "reconnect" }
@@ -179,3 +200,17 @@ type Uploaded struct {
 
 // QueryName implements [Query].
 func (Uploaded) QueryName() string { return "uploaded" }
+
+type progressKey struct{}
+
+// WithUploadProgress returns a context whose commands report what share of their files has reached the machine.
+func WithUploadProgress(ctx context.Context, report func(share float64)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// ReportUpload calls the function that [WithUploadProgress] has put in ctx, if there is one.
+func ReportUpload(ctx context.Context, share float64) {
+	if report, ok := ctx.Value(progressKey{}).(func(share float64)); ok {
+		report(share)
+	}
+}

@@ -128,12 +128,14 @@ type Search struct {
 	answer[[]SearchHit]
 	Text  string `json:"text"`
 	Limit int    `json:"limit"`
+	// Titles also asks for the sessions whose title, project and branch hold every word. Their hits come first.
+	Titles bool `json:"titles,omitempty"`
 }
 
 // QueryName implements [Query].
 func (Search) QueryName() string { return "search" }
 
-// A SearchHit is one entry that a search has found.
+// A SearchHit is one entry that a search has found or, with no Seq, a session that it has found by its title.
 type SearchHit struct {
 	Session string    `json:"session"`
 	Agent   string    `json:"agent"`
@@ -148,9 +150,11 @@ type SearchHit struct {
 
 // Day asks what happened between two midnights.
 type Day struct {
+	forDevices
 	answer[DayReport]
-	From time.Time `json:"from"`
-	To   time.Time `json:"to"`
+	Machine string    `json:"machine,omitempty"` // as in [LaunchOptions]
+	From    time.Time `json:"from"`
+	To      time.Time `json:"to"`
 }
 
 // QueryName implements [Query].

@@ -55,6 +55,16 @@ func (s *Snapshot) Inbox() []InboxItem {
 	return items
 }
 
+// Blocking counts the items of the inbox that block an agent.
+func (s *Snapshot) Blocking() (count int) {
+	for _, item := range s.Inbox() {
+		if item.Blocks() {
+			count++
+		}
+	}
+	return count
+}
+
 // itemKindFor returns the kind of item that a session in this state puts in the inbox, or "" for none.
 func itemKindFor(state State) ItemKind {
 	switch state {

@@ -85,8 +85,6 @@ type Stream interface {
 type Size struct {
 	Columns int `json:"columns"`
 	Rows    int `json:"rows"`
-	// Drawn, in a call to [Client.Open], asks for [ScreenUpdate] values in place of the terminal's raw output.
-	Drawn bool `json:"drawn,omitempty"`
 }
 
 // Bounded returns the nearest size that a terminal can have.

@@ -2,19 +2,18 @@ package translations
 
 import "syscall/js"
 
+// known has the texts that were looked up before, by key and count, since each call into JavaScript is slow.
+// WebAssembly runs one goroutine at a time, so it needs no lock.
+var known = map[[2]string]string{}
+
 // lookUp returns the text for key, or "" if there is none. If the text has plural forms, count chooses one.
 // The page fetches only the catalogue that it needs, and uses the browser's plural rules,
 // because embedding every catalogue would make its first load too large.
 func lookUp(key, count string) string {
-	text := js.Global().Get("skerryTexts").Get(key)
-	if text.Type() == js.TypeObject {
-		language := js.Global().Get("document").Get("documentElement").Get("lang")
-		rules := js.Global().Get("Intl").Get("PluralRules").New(language)
-		form := rules.Call("select", count)
-		text = text.Get(form.String())
+	text, found := known[[2]string{key, count}]
+	if !found {
+		text = js.Global().Call("skerryText", key, count).String()
+		known[[2]string{key, count}] = text
 	}
-	if text.Type() != js.TypeString {
-		return ""
-	}
-	return text.String()
+	return text
 }

@@ -1,7 +1,7 @@
 // Pack makes the files that Skerry embeds or that its packages need. Run it from the top of the source tree,
 // with any of these arguments:
 //
-//	web       the web app's Go client
+//	web       the web app
 //	lexers    the lexers that colour code
 //	function  the relay for AWS Lambda
 //	icons     the app's icons
@@ -11,7 +11,6 @@ package main
 import (
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"log"
 	"os"
 	"os/exec"
@@ -61,19 +60,6 @@ func write(path string, data []byte) {
 	check(os.WriteFile(path, data, 0o644))
 }
 
-// web builds the web app's client as WebAssembly, and copies the script with which Go loads it.
-func web() {
-	client := build("js", "wasm", "-gcflags=all=-l", ".") // without inlining, a phone has 7% less to load
-	var packed bytes.Buffer
-	writer := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
-	must(writer.Write(client))
-	check(writer.Close())
-	write("ui/web/app/built/client.wasm.gz", packed.Bytes())
-
-	loader := filepath.Join(goTool(nil, "env", "GOROOT"), "lib/wasm/wasm_exec.js")
-	write("ui/web/app/built/wasm_exec.js", must(os.ReadFile(loader)))
-}
-
 // function builds the relay for Lambda, and zips it.
 func function() {
 	program := build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")
@@ -91,7 +77,7 @@ func function() {
 // Skerry reads these files only once it has code to colour.
 func lexers() {
 	const chroma = "github.com/alecthomas/chroma/v2"
-	const target = "ui/widgets/textview/lexers/built/"
+	const target = "platform/syntax/built/"
 	goTool(nil, "mod", "download", chroma)
 	module := goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma)
 	source := filepath.Join(module, "lexers", "embedded")

@@ -26,6 +26,8 @@ func notices() {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		modules = append(modules, linkedModules(system)...)
 	}
+	installLibraries()
+	modules = append(modules, webLibraries()...)
 	slices.Sort(modules)
 	text := must(os.ReadFile("LICENSE"))
 	for _, module := range slices.Compact(modules) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -261,6 +262,14 @@ func (m *Manager) returnFindings(ctx context.Context, action core.ReturnFindings
 	case reviewer.Busy() || !current:
 		return core.NewMessage("review.noFindings")
 	}
+	// The message's id stands for these findings, so that a second try, from any screen, does not send them again.
+	id := core.Digest("findings", reviewer.ID, reply)[:len(core.NewID())]
+	items, err := core.Ask(ctx, m.Hub, core.OutboxItems{})
+	isOnItsWay := func(item core.OutboxItem) bool { return item.ID == id && item.State != core.Undelivered }
+	if err != nil || slices.ContainsFunc(items, isOnItsWay) {
+		return err
+	}
+	_ = core.Do(ctx, m.Hub, core.Withdraw{Item: id, Sent: true}) // there is one only if an earlier try did not arrive
 	author, err := core.Ask(ctx, m.Hub, core.FindSession{Session: authorID})
 	if err != nil {
 		return err
@@ -271,7 +280,7 @@ func (m *Manager) returnFindings(ctx context.Context, action core.ReturnFindings
 		}
 	}
 	prompt := fmt.Sprintf(findingsPrompt, reviewer.Label)
-	if err := m.sendFindings(ctx, author.ID, prompt, mask, reply); err != nil {
+	if err := m.sendFindings(ctx, id, author.ID, prompt, mask, reply); err != nil {
 		return err
 	}
 	sent := core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label}
@@ -279,7 +288,7 @@ func (m *Manager) returnFindings(ctx context.Context, action core.ReturnFindings
 }
 
 // sendFindings sends findings as a message. If they are too long for a message, all of them also go in a file.
-func (m *Manager) sendFindings(ctx context.Context, author, prompt string, mask brief.Mask, reply string) error {
+func (m *Manager) sendFindings(ctx context.Context, id, author, prompt string, mask brief.Mask, reply string) error {
 	whole := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text
 	short := brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
 	if short != whole {
@@ -297,5 +306,5 @@ func (m *Manager) sendFindings(ctx context.Context, author, prompt string, mask 
 		}
 		prompt += " All of them are in the file findings.md, which comes with this."
 	}
-	return core.Do(ctx, m.Hub, core.SendMessage{Session: author, Text: brief.Seal(prompt, short)})
+	return core.Do(ctx, m.Hub, core.SendMessage{ID: id, Session: author, Text: brief.Seal(prompt, short)})
 }

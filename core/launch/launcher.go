@@ -96,7 +96,7 @@ func (l *Launcher) Handlers() []core.Handler {
 		core.OnQuery(l.recordings),
 		core.OnQuery(l.recordingPart),
 		core.OnQuery(l.taskToCopy),
-		core.OnTerminal(l.openTerminal),
+		core.OnTerminal(l.open),
 	}
 }
 
@@ -108,14 +108,6 @@ func (l *Launcher) taskToCopy(context.Context, core.TaskToCopy) (string, error) 
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.copyableTask, nil
-}
-
-func (l *Launcher) openTerminal(ctx context.Context, session string, size core.Size) (core.Stream, error) {
-	stream, err := l.open(ctx, session, size)
-	if err == nil && size.Drawn {
-		stream = terminal.Drawn(stream, size)
-	}
-	return stream, err
 }
 
 // tmux returns the tmux host, whose Program is empty if tmux is not installed.

@@ -6,6 +6,7 @@ import (
 	"skerry/core"
 	"skerry/core/chat"
 	"skerry/core/checkpoint"
+	"skerry/core/colours"
 	"skerry/core/composing"
 	"skerry/core/editor"
 	"skerry/core/handoff"
@@ -75,6 +76,7 @@ func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 		Lifetime: ctx, Hub: s.Hub, Log: s.store, Host: s.setup.Host, Agents: agents,
 		Folder: home.Checkpoints(), Note: box.Note,
 	}))
+	add(s, colours.Colours{})
 	add(s, editor.New(editor.Deps{Hub: s.Hub, Host: s.login.Host}))
 	writer := brief.Writer{Store: s.store, Checkpoints: checkpoints}
 	sharer := handoff.NewSharer(handoff.SharerDeps{Hub: s.Hub, Writer: writer, Environ: s.login.KnownEnviron})

@@ -39,6 +39,11 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.SearchHit, er
 	s.reader.catchUp()
 	// One transaction sees the blocks and the log as of the same moment.
 	err := database.Transact(s.reader.DB, func(tx *sql.Tx) error { return search.run(ctx, tx) })
+	if err == nil && q.Titles {
+		var titled []core.SearchHit
+		titled, err = s.searchTitles(ctx, terms)
+		search.hits = append(titled, search.hits...)
+	}
 	records := map[string]*core.SessionRecord{}
 	for i := range search.hits {
 		hit := &search.hits[i]

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -32,23 +31,23 @@ const throwOnViolation = `addEventListener("securitypolicyviolation", (e) => {
 	throw new Error(e.violatedDirective + " " + e.blockedURI)
 })`
 
-// StartBrowser runs Chromium in the box and returns its page.
-func (b *Box) StartBrowser() *Browser {
+// StartBrowser runs Chromium in the box, with any further flags, and returns its page.
+func (b *Box) StartBrowser(flags ...string) *Browser {
 	b.T.Helper()
-	browser := &Browser{box: b, port: b.startChromium()}
+	browser := &Browser{box: b, port: b.startChromium(flags)}
 	page := browser.Attach("page")
-	phoneScreen := Fields{"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true}
-	page.Call("Emulation.setDeviceMetricsOverride", phoneScreen)
+	page.SetScreen(390, 844)
 	page.Call("Emulation.setTouchEmulationEnabled", Fields{"enabled": true})
-	for _, domain := range []string{"Runtime", "Page", "ServiceWorker"} {
+	for _, domain := range []string{"Runtime", "Page", "DOM", "ServiceWorker"} {
 		page.Call(domain+".enable", nil)
 	}
 	page.OnEachLoad(throwOnViolation)
+	page.Call("Page.setInterceptFileChooserDialog", Fields{"enabled": true})
 	return page
 }
 
 // startChromium starts the browser and returns the port on which it speaks the DevTools protocol.
-func (b *Box) startChromium() string {
+func (b *Box) startChromium(flags []string) string {
 	b.T.Helper()
 	debian, _ := exec.LookPath("chromium")
 	fedora, _ := exec.LookPath("chromium-browser")
@@ -59,6 +58,7 @@ func (b *Box) startChromium() string {
 	if os.Geteuid() == 0 { // as root, Chromium does not start with its sandbox
 		args = append(args, "--no-sandbox")
 	}
+	args = append(args, flags...)
 	args = append(args, "--user-data-dir="+b.Path("browser"), "about:blank")
 	command := b.Command(cmp.Or(debian, fedora, "chromium"), args...)
 	command.Env = append(command.Env, "PATH=/usr/bin:/bin")
@@ -131,6 +131,28 @@ func (p *Browser) Open(address string) {
 	p.Call("Page.navigate", Fields{"url": address})
 }
 
+// Reload loads the page again, and returns once the old one has gone.
+func (p *Browser) Reload() {
+	p.Eval("globalThis.isOld = true")
+	p.Call("Page.reload", nil)
+	p.Until("the page has been loaded again", "!globalThis.isOld")
+}
+
+// SetScreen gives the phone's screen a size, in CSS pixels.
+func (p *Browser) SetScreen(width, height int) {
+	p.Call(
+		"Emulation.setDeviceMetricsOverride",
+		Fields{"width": width, "height": height, "deviceScaleFactor": 2, "mobile": true},
+	)
+}
+
+// SetInFront makes the page believe that it has gone to the background, or has come back.
+func (p *Browser) SetInFront(inFront bool) {
+	const script = `Object.defineProperty(document, "hidden", { value: %t, configurable: true });
+		document.dispatchEvent(new Event("visibilitychange"))`
+	p.Eval(fmt.Sprintf(script, !inFront))
+}
+
 // Eval runs a script and returns its value, as JSON unless the value is a string. It returns "" if the script fails.
 func (p *Browser) Eval(script string) string {
 	var answer struct {
@@ -150,7 +172,7 @@ func (p *Browser) until(what string, holds func() bool) {
 	p.box.T.Helper()
 	defer func() {
 		if p.box.T.Failed() {
-			p.box.T.Logf("the page shows:\n%s\n%s", p.Eval("document.body.innerText"), p.Problems)
+			p.box.T.Logf("the page shows:\n%s\n%s", p.Text(), p.Problems)
 		}
 	}()
 	Eventually(p.box.T, what, holds)
@@ -160,50 +182,21 @@ func (p *Browser) until(what string, holds func() bool) {
 func (p *Browser) Shows(texts ...string) {
 	p.box.T.Helper()
 	for _, text := range texts {
-		p.until("the page shows "+text, func() bool { return strings.Contains(p.Eval("document.body.innerText"), text) })
+		p.until("the page shows "+text, func() bool { return strings.Contains(p.Text(), text) })
 	}
 }
 
-// locateControl is a script that scrolls to the control that is named %s.
-// Its value is the control's centre and size, but only if a finger could tap the control now.
-const locateControl = `{
-	const name = %s;
-	const scope = document.querySelector("dialog:last-of-type") ?? document;
-	const all = [...scope.querySelectorAll("button, input, textarea, .screen")].filter((e) => e.checkVisibility());
-	const named = all.find((e) => [e.ariaLabel, e.innerText, e.className].includes(name));
-	const found = named ?? all.find((e) => e.innerText.includes(name));
-	found.scrollIntoView({block: "nearest"});
-	const box = found.getBoundingClientRect();
-	const x = box.x + box.width / 2;
-	const y = box.y + box.height / 2;
-	const onTop = found.contains(document.elementFromPoint(x, y));
-	if (!found.disabled && !found.ariaBusy && onTop) JSON.stringify({x, y, width: box.width, height: box.height});
-}`
-
-// minTouchTarget is the least width and height of a control, in CSS pixels.
-const minTouchTarget = 44
-
-// Tap touches the first control with this name, or else the first whose text contains the name.
-// It waits until the control can be tapped, and fails the test if the control is too small for a finger.
-func (p *Browser) Tap(name string) {
+// Until waits until a script is true.
+func (p *Browser) Until(what, script string) {
 	p.box.T.Helper()
-	var at struct{ X, Y, Width, Height float64 }
-	script := fmt.Sprintf(locateControl, asJSON(name))
-	p.until(fmt.Sprintf("%q can be tapped", name), func() bool {
-		err := json.Unmarshal([]byte(p.Eval(script)), &at)
-		return err == nil && at.Width > 0
-	})
-	if at.Height < minTouchTarget || at.Width < minTouchTarget {
-		p.box.T.Errorf("%q is only %+v", name, at)
-	}
-	p.Call("Input.dispatchTouchEvent", Fields{"type": "touchStart", "touchPoints": []Fields{{"x": at.X, "y": at.Y}}})
-	p.Call("Input.dispatchTouchEvent", Fields{"type": "touchEnd", "touchPoints": []Fields{}})
-	time.Sleep(200 * time.Millisecond) // the browser sends the click a moment after the touch
+	p.until(what, func() bool { return p.Eval("Boolean("+script+")") == "true" })
 }
 
-// Type taps a field, and types there as a phone's keyboard does.
-func (p *Browser) Type(field, text string) {
+// Text returns what the page shows.
+func (p *Browser) Text() string { return p.Eval("document.body.innerText") }
+
+// Hides waits until the page no longer has a text.
+func (p *Browser) Hides(text string) {
 	p.box.T.Helper()
-	p.Tap(field)
-	p.Call("Input.insertText", Fields{"text": text})
+	p.until("the page no longer shows "+text, func() bool { return !strings.Contains(p.Text(), text) })
 }

@@ -186,7 +186,7 @@ func (s *fakeStacks) checkUploads() {
 	t := s.t
 	t.Helper()
 	keys := strings.Join(s.objects(), " ")
-	if !strings.Contains(keys, "app/built/client.wasm.gz") || !strings.Contains(keys, "app/index.html") {
+	if !strings.Contains(keys, "app/client.wasm.zst") || !strings.Contains(keys, "app/index.html") {
 		t.Errorf("the bucket has %s", keys)
 	}
 	input := &s3.GetObjectInput{Bucket: aws.String("bucket"), Key: aws.String(s.parameters["CodeKey"])}

@@ -23,9 +23,9 @@ var (
 	goOnButton   = image.Pt(45, 740)
 	sendButton   = image.Pt(345, 800)
 	terminalTab  = image.Pt(212, 110)
-	upKey        = image.Pt(218, 818)
-	downKey      = image.Pt(266, 818)
-	enterKey     = image.Pt(362, 818)
+	downKey      = image.Pt(118, 818)
+	upKey        = image.Pt(195, 818)
+	enterKey     = image.Pt(350, 818)
 )
 
 // A handset is the mobile build under Fyne's mobile driver.

@@ -116,15 +116,14 @@ func TestTheWebAppShowsMarksPulledFilesAndWarningsButNoIgnoredContent(t *testing
 	page := agenttest.NewBox(t).StartBrowser()
 	page.Open(w.Pair("--relay", "http://"+address).Link)
 	page.Tap("Pair")
-	page.Tap("Done")
-	page.Tap("Changes")
-	page.Tap(".local")
+	page.Tap("Do some work", "Changes")
 	page.Shows(
 		"made on the branch main",
 		"There has been a switch",
 		"Came with a pull",
-		"Our work",
 		"stays on its own machine",
 	)
-	checkPage(t, page, "marks")
+	page.Tap("gaps")
+	page.Shows("Our work")
+	page.Check("the marks")
 }

@@ -59,17 +59,24 @@ func eachCall(names []string, visit func(path string, args []ast.Expr)) {
 	})
 }
 
-// scriptKeys returns the keys that a pattern's first group finds in the web app's scripts.
-func scriptKeys(t *testing.T, pattern *regexp.Regexp) (keys []string) {
-	paths, _ := filepath.Glob("ui/web/app/*.js")
-	for _, path := range paths {
+// scripts returns all the source of the web app's scripts.
+func scripts(t *testing.T) string {
+	var source strings.Builder
+	paths, _ := filepath.Glob("ui/web/app/*/*.ts*")
+	for _, path := range append(paths, "ui/web/app/main.tsx") {
 		script, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range pattern.FindAllStringSubmatch(string(script), -1) {
-			keys = append(keys, match[1])
-		}
+		source.Write(script)
+	}
+	return source.String()
+}
+
+// scriptKeys returns the keys that a pattern's first group finds in the web app's scripts.
+func scriptKeys(t *testing.T, pattern *regexp.Regexp) (keys []string) {
+	for _, match := range pattern.FindAllStringSubmatch(scripts(t), -1) {
+		keys = append(keys, match[1])
 	}
 	return keys
 }

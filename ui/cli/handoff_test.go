@@ -141,6 +141,10 @@ func TestAReviewGetsTheSessionsOwnChangesAndItsFindingsGoBack(t *testing.T) {
 	reviewer.Finish("new:1 lacks a test.")
 	author.Prompt("Go on")
 	box.Succeed("skerry", "findings", review)
+	box.Succeed("skerry", "findings", review)
+	if outbox := box.Status().Outbox; len(outbox) != 1 {
+		t.Errorf("after a second try, the outbox has %+v", outbox)
+	}
 	contains(t, author.Finish("Done."), "A review of your changes by Claude Code", "new:1 lacks a test.", core.BriefMark)
 
 	reviewer.Prompt("More")

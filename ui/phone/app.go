@@ -79,6 +79,9 @@ func (s *shell) applyTheme() {
 	if old != nil && old.palette == p {
 		return
 	}
+	if old != nil {
+		old.Close()
+	}
 	s.view = New(s.env, p, s.window.Canvas())
 	if old != nil {
 		s.view.TakeOver(old)
@@ -95,7 +98,7 @@ func (s *shell) follow() {
 	s.stopWatching()
 	var ctx context.Context
 	ctx, s.stopWatching = context.WithCancel(s.env.Ctx)
-	s.env.Send(core.Reconnect{}, nil)
+	s.env.Send(core.Reconnect{Woken: true}, nil)
 	go func() {
 		snapshots, err := s.env.Client.Watch(ctx, core.Person)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/views/launcher"
+	"skerry/ui/views/today"
 	"skerry/ui/views/window"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
@@ -40,6 +41,7 @@ type View struct {
 	pairing  *pairing
 	settings *settings
 	launcher *launcher.Bar
+	today    *today.Page
 
 	status                *statusBar
 	page, top, bar, whole *fyne.Container
@@ -48,7 +50,7 @@ type View struct {
 
 	snapshot *core.Snapshot
 	tab      tab
-	cover    fyne.CanvasObject // the launcher or the pairing page, while one of them covers the tabs
+	cover    fyne.CanvasObject // the launcher, Today or the pairing page, while one of them covers the tabs
 }
 
 type tabButton struct {
@@ -60,6 +62,7 @@ var tabShapes = map[tab]widgets.Shape{inboxTab: widgets.Tray, sessionsTab: widge
 
 // New makes the view, which starts on the inbox.
 func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
+	env.Client = &draftKeeper{Client: env.Client, preferences: fyne.CurrentApp().Preferences()}
 	v := &View{
 		env:     env,
 		palette: p,
@@ -69,16 +72,18 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 		tabs:    map[tab]*tabButton{},
 		tab:     inboxTab,
 	}
-	v.pocket = window.NewPocket(env, p, v.dialogs, v.launch, v.showPage)
-	v.status = newStatusBar(env, p)
+	pair := func() { v.showCover(v.pairing.content) }
+	v.pocket = window.NewPocket(env, p, v.dialogs, v.launch, pair, v.showPage)
+	v.status = newStatusBar(env, p, pair)
 	v.pairing = newPairing(env, p, v.closeCover)
-	v.settings = newSettings(env, p, v.dialogs, func() { v.showCover(v.pairing.content) })
+	v.settings = newSettings(env, p, v.dialogs, pair)
 	buttons := container.NewGridWithRows(1)
 	for _, t := range []tab{inboxTab, sessionsTab, settingsTab} {
 		buttons.Add(v.addTab(t))
 	}
 	launch := widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch)
-	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), launch.Tile))
+	day := widgets.NewIconButton(p, translations.T("tab.today"), widgets.Calendar, widgets.Quiet, v.showToday)
+	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), day.Tile, launch.Tile))
 	v.bar = widgets.Panel(p.Panel, 0, buttons)
 	v.whole = widgets.Column(0, v.status.content, v.top, widgets.Grow(v.page), v.bar)
 	v.Content = widgets.Stack(canvas.NewRectangle(p.Background), v.whole)
@@ -124,11 +129,18 @@ func (v *View) Back() bool {
 	return true
 }
 
-// TakeOver replaces a view that has another palette. It closes old, and goes on with its page and what was typed there.
+// Close stops the view, and returns once its drafts are stored.
+func (v *View) Close() {
+	v.dialogs.Close()
+	v.pocket.Close()
+	if v.today != nil {
+		v.today.Leave()
+	}
+}
+
+// TakeOver goes on with the page of a view that had another palette, and has been closed.
 func (v *View) TakeOver(old *View) {
-	old.dialogs.Close()
-	old.pocket.Close()
-	v.pocket.TakeOver(old.pocket)
+	v.pocket.Open(old.pocket.Opened())
 	v.pairing.link.SetText(old.pairing.link.Text)
 	v.pairing.code.SetText(old.pairing.code.Text)
 	v.tab = old.tab
@@ -152,12 +164,29 @@ func (v *View) launch() {
 				v.pocket.Open(session.ID)
 			},
 		})
+		saved := fyne.CurrentApp().Preferences()
+		v.launcher.KeepTask(saved.String(taskKey), func(task string) { saved.SetString(taskKey, task) })
 	}
 	v.showCover(v.launcher.Content)
 	v.launcher.Open()
 }
 
+func (v *View) showToday() {
+	if v.today == nil {
+		v.today = today.New(v.env, v.palette, func(session string, seq int64) {
+			v.closeCover()
+			v.pocket.OpenAt(session, seq)
+		})
+		v.today.FitPhone(v.closeCover)
+	}
+	v.showCover(v.today.Content)
+	v.today.Open()
+}
+
 func (v *View) showCover(cover fyne.CanvasObject) {
+	if v.today != nil {
+		v.today.Leave()
+	}
 	v.cover = cover
 	v.showPage()
 }

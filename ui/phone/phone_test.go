@@ -224,10 +224,13 @@ func TestASessionIsLaunchedTypedIntoEndedAndResumed(t *testing.T) {
 	test.Type(terminal, "a")
 	h.press("Ctrl")
 	test.Type(terminal, "xb")
-	for _, key := range []string{"Tab", "Up", "Enter", "Esc"} {
+	for _, key := range []string{"Tab", "Shift+Tab", "Ctrl+C", "Up", "Enter", "Esc"} {
 		h.press(key)
 	}
-	h.Until("the keys have come", func() bool { return h.Has("keys") && h.Read("keys") == "a\x18b\t\x1b[A\r\x1b" })
+	h.Until(
+		"the keys have come",
+		func() bool { return h.Has("keys") && h.Read("keys") == "a\x18b\t\x1b[Z\x03\x1b[A\r\x1b" },
+	)
 	h.press("More")
 	h.press("Open on the web")
 	h.Shows("claude.ai/code")

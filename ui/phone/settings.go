@@ -55,7 +55,9 @@ func (s *settings) machineRow(m core.Machine) fyne.CanvasObject {
 	leave := widgets.NewButton(p, translations.T("phone.leave"), widgets.Quiet, func() { s.confirmLeave(m.Name) })
 	about := present.Join(present.Link(m.Link, s.env.Now()), m.Address)
 	row := widgets.LinkRow(p, present.SafeLine(m.Name), about, present.LinkError(m.Link), m.State, leave.Tile)
-	return widgets.Panel(p.Panel, 12, widgets.Pad(8, 12, row))
+	alerts := widgets.NewText(present.Alerts(m), widgets.Detail, p.Dim)
+	widgets.ShowIf(m.Alerts != "", alerts)
+	return widgets.Panel(p.Panel, 12, widgets.Pad(8, 12, widgets.Column(4, row, alerts)))
 }
 
 func (s *settings) confirmLeave(machine string) {

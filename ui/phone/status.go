@@ -17,11 +17,12 @@ type statusBar struct {
 	content *fyne.Container
 	env     widgets.Env
 	palette *theme.Palette
+	pair    func()
 	shown   []core.Machine
 }
 
-func newStatusBar(env widgets.Env, p *theme.Palette) *statusBar {
-	return &statusBar{content: widgets.Column(0), env: env, palette: p}
+func newStatusBar(env widgets.Env, p *theme.Palette, pair func()) *statusBar {
+	return &statusBar{content: widgets.Column(0), env: env, palette: p, pair: pair}
 }
 
 // draw gives each machine that is out of reach a banner. The others share one line, even while they connect, since a
@@ -52,20 +53,24 @@ func (b *statusBar) draw(machines []core.Machine) {
 	widgets.Fill(b.content, rows...)
 }
 
-// banner says that a machine is out of reach. Pressing it tries again.
+// banner says that a machine is out of reach. Pressing it tries again, or offers to pair again.
 func (b *statusBar) banner(m core.Machine) fyne.CanvasObject {
 	p := b.palette
 	shape, ink := widgets.MarkOf(p, m.State)
 	hint := translations.T("phone.old")
+	name := translations.T("phone.retry")
+	press := func() { b.env.Send(core.Reconnect{Woken: true}, nil) }
 	if m.State == core.LinkRefused {
 		hint = present.LinkError(m.Link)
+		name = translations.T("phone.pairAgain")
+		press = b.pair
 	}
 	text := widgets.Column(2,
 		widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text),
 		widgets.NewText(hint, widgets.Detail, p.Dim),
 	)
 	row := widgets.Row(8, widgets.NewIcon(shape, ink), widgets.Grow(text))
-	tile := widgets.NewTile(p, widgets.Pad(0, margin, row), func() { b.env.Send(core.Reconnect{}, nil) })
-	tile.Name = translations.T("phone.retry")
+	tile := widgets.NewTile(p, widgets.Pad(0, margin, row), press)
+	tile.Name = name
 	return widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile)
 }

@@ -30,6 +30,20 @@ func DaySession(s core.DaySession) string {
 	return Join(parts...)
 }
 
+// A Figure is one of a day's totals.
+type Figure struct{ Value, Name string }
+
+// DayFigures gives a day's totals.
+func DayFigures(r *core.DayReport) []Figure {
+	return []Figure{
+		{fmt.Sprint(len(r.Sessions)), t("day.sessions")},
+		{fmt.Sprint(len(r.Tasks)), t("day.tasks")},
+		{fmt.Sprint(len(r.Files)), t("day.files")},
+		{fmt.Sprint(len(r.Approvals)), t("day.approvals")},
+		{Duration(r.Waited), t("day.waited")},
+	}
+}
+
 // Asked gives what a request was for.
 func Asked(e core.Entry) string { return exactLine(cmp.Or(e.Call.Target, e.Text)) }
 

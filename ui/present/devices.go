@@ -33,6 +33,17 @@ func LinkError(l core.Link) string {
 	return Problem(l.Error)
 }
 
+// Alerts says whether a workstation has this device's subscription, or gives "" if that is not known.
+func Alerts(m core.Machine) string {
+	switch m.Alerts {
+	case core.AlertsOn:
+		return t("web.alertsOn")
+	case core.AlertsOff:
+		return t("phone.noAlerts")
+	}
+	return ""
+}
+
 // RouteName names a kind of route to a workstation.
 func RouteName(way core.RouteKind) string { return t("linkWay." + string(way)) }
 

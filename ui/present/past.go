@@ -140,3 +140,12 @@ func PastResult(s *core.Session) string {
 	}
 	return SafeLine(s.Result)
 }
+
+// Lost names the sessions that went down with their machine.
+func Lost(sessions []core.LostSession) string {
+	titles := make([]string, len(sessions))
+	for i, session := range sessions {
+		titles[i] = session.Title
+	}
+	return t("lost.text", "Count", len(sessions), "Titles", strings.Join(titles, ", "))
+}

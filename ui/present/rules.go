@@ -21,6 +21,18 @@ func RuleScope(r core.Rule) string {
 	return Join(t("scope."+string(r.Effect)+"."+what), where, cmp.Or(r.Agent, t("scope.allAgents")))
 }
 
+// Widened gives a request's suggested rules for all projects and, if wider is not empty, with that pattern.
+func Widened(suggested []core.Rule, allProjects bool, wider string) []core.Rule {
+	rules := slices.Clone(suggested)
+	for i := range rules {
+		if allProjects {
+			rules[i].Project = ""
+		}
+		rules[i].Pattern = cmp.Or(wider, rules[i].Pattern)
+	}
+	return rules
+}
+
 // Pattern gives a rule's pattern on one line.
 func Pattern(r core.Rule) string { return exactLine(r.Pattern) }
 

@@ -21,12 +21,6 @@ func FoldBrief(text string) (shown string, folded bool) {
 	return shown, true
 }
 
-// RepeatedByRequest reports whether a timeline can leave out the start of a tool, because the next entry is the request
-// to allow that tool.
-func RepeatedByRequest(e core.Entry, next core.EventKind) bool {
-	return e.Kind == core.ToolStarted && e.Result == nil && next == core.Asked
-}
-
 // Summary gives an entry's one line in a timeline. The end of a turn does not repeat a reply that is shown above it.
 func Summary(e core.Entry, replyShown bool) string {
 	switch {
@@ -36,12 +30,4 @@ func Summary(e core.Entry, replyShown bool) string {
 		return translations.T("entry.turn-done")
 	}
 	return Entry(e)
-}
-
-// Failed reports whether an entry records a turn or a tool that failed.
-func Failed(e core.Entry) bool {
-	if e.Result != nil && e.Result.Kind == core.ToolFailed {
-		return true
-	}
-	return e.Kind == core.TurnFailed || e.Kind == core.ToolFailed
 }

@@ -17,17 +17,6 @@ func TestOnlyAMessageWithABriefIsFolded(t *testing.T) {
 	}
 }
 
-func TestAToolIsLeftOutOnlyBeforeItsRequestAndWithoutAResult(t *testing.T) {
-	started := core.Entry{Kind: core.ToolStarted}
-	finished := core.Entry{Kind: core.ToolStarted, Result: &core.Entry{Kind: core.ToolFinished}}
-	if !present.RepeatedByRequest(started, core.Asked) {
-		t.Error("a tool is shown beside its request")
-	}
-	if present.RepeatedByRequest(started, core.Replied) || present.RepeatedByRequest(finished, core.Asked) {
-		t.Error("a tool is left out that no request stands for")
-	}
-}
-
 func TestTheEndOfATurnRepeatsNoReplyAndKeepsItsWarning(t *testing.T) {
 	end := core.Entry{Kind: core.TurnDone, Text: "All set."}
 	if got := present.Summary(end, true); strings.Contains(got, end.Text) {

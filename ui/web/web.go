@@ -2,6 +2,7 @@
 package web
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"embed"
@@ -19,30 +20,32 @@ import (
 	"skerry/translations"
 )
 
-// embedded holds the app's files. "make build" adds the Go client to app/built.
-// Without the client there is no web app, and everything else works.
+// built holds app.zip, which "make build" makes from the folder app. Without it there is no web app, and everything
+// else works.
 //
-//go:embed all:app
-var embedded embed.FS
+//go:embed all:built
+var built embed.FS
 
 const (
 	index  = "index.html"
 	worker = "worker.js"
-	client = "built/client.wasm.gz"
+	// Files in onDemand are no part of the first load.
+	onDemand = "later/"
 )
 
-// Headers are sent with every file. Under this policy, a browser refuses to treat any text as HTML.
+// Headers are sent with every file. Under this policy, a browser refuses to treat any text as HTML, and to load
+// anything from another site. The link may lead to any workstation, and the terminal writes styles of its own.
 var Headers = map[string]string{
-	"Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; " +
-		"img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; " +
+		"style-src 'self' 'unsafe-inline'; img-src 'self' blob:; connect-src 'self' ws: wss:; " +
+		"manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 		"require-trusted-types-for 'script'; trusted-types worker",
 	"X-Content-Type-Options": "nosniff",
 	"Referrer-Policy":        "no-referrer",
 	"Cache-Control":          "no-cache",
 }
 
-// contentTypes is keyed by extension. A file with any other extension is no part of the app.
+// contentTypes is keyed by extension.
 var contentTypes = map[string]string{
 	".html":        "text/html; charset=utf-8",
 	".css":         "text/css; charset=utf-8",
@@ -50,7 +53,7 @@ var contentTypes = map[string]string{
 	".webmanifest": "application/manifest+json",
 	".png":         "image/png",
 	".svg":         "image/svg+xml",
-	".gz":          "application/octet-stream",
+	".zst":         "application/octet-stream",
 }
 
 // A File is one of the app's files, with its content type.
@@ -66,20 +69,26 @@ var ErrNotBuilt = core.NewMessage("web.notBuilt")
 var Files = sync.OnceValues(loadFiles)
 
 func loadFiles() (map[string]File, error) {
-	files, digests, err := readEmbedded()
-	if err != nil || files[client].Data == nil {
+	files, err := unpack()
+	if err != nil {
 		return nil, ErrNotBuilt
 	}
 	cached := slices.Sorted(maps.Keys(files))
-	cached = slices.DeleteFunc(cached, func(name string) bool { return name == worker })
+	cached = slices.DeleteFunc(
+		cached,
+		func(name string) bool { return name == worker || strings.HasPrefix(name, onDemand) },
+	)
 
 	languages := []string{}
 	for _, language := range translations.Languages {
 		var texts bytes.Buffer
 		_ = json.Compact(&texts, translations.Catalogue(language.Code)) // tests check that each catalogue loads
 		files["texts/"+language.Code+".json"] = File{Type: "application/json", Data: texts.Bytes()}
-		digests = append(digests, core.Digest(texts.String()))
 		languages = append(languages, language.Code)
+	}
+	var digests []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		digests = append(digests, core.Digest(name, string(files[name].Data)))
 	}
 
 	// The service worker starts with the list of files and their version, so that any change renews it.
@@ -90,23 +99,25 @@ func loadFiles() (map[string]File, error) {
 	return files, nil
 }
 
-// readEmbedded gives the embedded files by their paths, and a digest of each.
-func readEmbedded() (files map[string]File, digests []string, err error) {
-	files = map[string]File{}
-	err = fs.WalkDir(embedded, "app", func(name string, _ fs.DirEntry, err error) error {
-		contentType := contentTypes[path.Ext(name)]
-		if err != nil || contentType == "" {
-			return err
-		}
-		data, err := embedded.ReadFile(name)
+// unpack gives the built files by their paths.
+func unpack() (map[string]File, error) {
+	packed, err := built.ReadFile("built/app.zip")
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]File{}
+	for _, entry := range archive.File {
+		data, err := fs.ReadFile(archive, entry.Name)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		files[strings.TrimPrefix(name, "app/")] = File{Type: contentType, Data: data}
-		digests = append(digests, core.Digest(name, string(data)))
-		return nil
-	})
-	return files, digests, err
+		files[entry.Name] = File{Type: contentTypes[path.Ext(entry.Name)], Data: data}
+	}
+	return files, nil
 }
 
 type servedFile struct {

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	tableRowHeight = 28
 	// TableSide is the room between a row's edge and its cells.
 	TableSide   = 8
 	tableGap    = 12
@@ -165,7 +164,7 @@ func tipOf(cells []Cell, columns []TableColumn) (tip string) {
 func (t *Table) key(at int, tile *Tile, name fyne.KeyName) (taken bool) {
 	row := t.rows[at]
 	last := len(t.rows) - 1
-	page := max(int(t.Content.Size().Height/tableRowHeight)-1, 1)
+	page := max(int(t.Content.Size().Height/tableRowHeight())-1, 1)
 	switch name {
 	case fyne.KeyDown, fyne.KeyJ:
 		t.focusFrom(at+1, 1)
@@ -237,7 +236,7 @@ func newCells(row TableRow) (fyne.CanvasObject, func([]Cell)) {
 
 type tableColumns []TableColumn
 
-func (tableColumns) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, tableRowHeight) }
+func (tableColumns) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, tableRowHeight()) }
 
 func (columns tableColumns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	spare := size.Width + tableGap
@@ -264,4 +263,11 @@ func TextRow(id string, section bool, cell Cell) TableRow {
 		Columns: []TableColumn{{Share: 1}},
 		Cells:   func() []Cell { return []Cell{cell} },
 	}
+}
+
+func tableRowHeight() float32 {
+	if theme.Touch {
+		return theme.TouchTarget
+	}
+	return 28
 }

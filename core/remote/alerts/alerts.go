@@ -149,10 +149,14 @@ func (a *Alerts) watch(ctx context.Context) (<-chan core.Snapshot, func()) {
 func (a *Alerts) sendDue(p *plan, s *core.Snapshot, now time.Time, change func(*plan)) {
 	due, withdrawn := p.step(s, now)
 	change(p)
+	send := func(alert core.Alert) {
+		alert.Waiting = s.Blocking()
+		a.Devices.Alert(alert)
+	}
 	for _, item := range due {
-		a.Devices.Alert(a.Describe(s, item))
+		send(a.Describe(s, item))
 	}
 	for _, id := range withdrawn {
-		a.Devices.Alert(core.Alert{Item: id, Title: translations.T("alert.answered"), Withdrawn: true})
+		send(core.Alert{Item: id, Title: translations.T("alert.answered"), Withdrawn: true})
 	}
 }

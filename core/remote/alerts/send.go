@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 	"net/url"
@@ -26,6 +27,7 @@ const (
 	keptFor = time.Hour
 	// maxBody, with the title and JSON's escapes, fits a push, which Firefox on Android wants under 3 KB.
 	maxBody    = 400
+	maxFrom    = 64
 	pushSize   = 2560
 	maxAddress = 2000
 )
@@ -86,6 +88,7 @@ func isTopic(address string) bool {
 func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) error {
 	alert.Title = core.Clip(alert.Title, maxBody/2)
 	alert.Body = core.Clip(alert.Body, maxBody)
+	alert.From = core.Clip(alert.From, maxFrom)
 	var pushErr error
 	// Safari cannot close a fresh notification, so a withdrawal would only add another. The app clears them when it opens.
 	withdrawsFromSafari := alert.Withdrawn && strings.Contains(s.Push.Endpoint, ".push.apple.com/")
@@ -118,10 +121,23 @@ func errorOf(response *http.Response, err error) error {
 	switch status := response.StatusCode; {
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return ErrExpired
+	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
+		return core.NewMessage("alert.failed", "Cause", causeOf(response))
 	case status >= http.StatusMultipleChoices:
-		return core.NewMessage("alert.failed", "Cause", http.StatusText(status))
+		return core.NewMessage("alert.refused", "Cause", causeOf(response))
 	}
 	return nil
+}
+
+// causeOf names a response's status, with the reason that Apple's push service gives in the body, such as BadJwtToken.
+func causeOf(response *http.Response) string {
+	const longestBody = 1 << 10
+	var body struct{ Reason string }
+	_ = json.NewDecoder(io.LimitReader(response.Body, longestBody)).Decode(&body) // other services give none
+	if body.Reason == "" {
+		return http.StatusText(response.StatusCode)
+	}
+	return http.StatusText(response.StatusCode) + ": " + core.FirstLine(body.Reason)
 }
 
 // tagOf returns a name for an alert's item from which a service learns nothing.

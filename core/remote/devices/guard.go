@@ -134,6 +134,7 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 			if g.check(core.AnyDevice) == nil {
 				core.SendLatest(shared, core.Snapshot{
 					Workstation:    s.Workstation,
+					Devices:        g.ownEntry(s.Devices),
 					UserHome:       s.UserHome,
 					Sessions:       s.Sessions,
 					Requests:       s.Requests,
@@ -148,4 +149,9 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 		}
 	}()
 	return shared, nil
+}
+
+// ownEntry leaves only this device in a list, so that it learns whether the workstation has its subscription.
+func (g guard) ownEntry(devices []core.Device) []core.Device {
+	return slices.DeleteFunc(slices.Clone(devices), func(d core.Device) bool { return d.ID != g.id })
 }

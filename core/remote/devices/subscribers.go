@@ -78,6 +78,7 @@ func (d *Devices) testAlert(ctx context.Context, id string) error {
 func (d *Devices) Alert(alert core.Alert) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	alert.From = d.Name()
 	for _, device := range d.paired {
 		id := device.ID()
 		a := d.activityOf(id)

@@ -8,6 +8,10 @@ import (
 	"skerry/core"
 )
 
+var errOffline = &core.Message{Key: "fleet.offline"}
+
+func (m *machine) offline() error { return core.NewMessage("fleet.offline", "Name", m.name) }
+
 // await waits for the machine's connection. It fails at once for a machine that shows as offline,
 // unless patient is set.
 func (m *machine) await(ctx context.Context, patient bool) (*connection, error) {
@@ -24,12 +28,12 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 			return nil, state.Error
 		case state.State == core.LinkDown && !patient:
 			wake(m.retryNow)
-			return nil, core.NewMessage("fleet.offline", "Name", m.name)
+			return nil, m.offline()
 		}
 		select {
 		case <-changed:
 		case <-timeout:
-			return nil, core.NewMessage("fleet.offline", "Name", m.name)
+			return nil, m.offline()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-m.left:
@@ -65,19 +69,47 @@ func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection)
 	if isCommand {
 		return unsure
 	}
-	return core.NewMessage("fleet.offline", "Name", m.name)
+	return m.offline()
 }
 
 // probe tests a connection, and ends it if it has died silently, as when a phone changes its network.
 func (c *connection) probe() {
-	if c.probing.Swap(true) {
-		return
+	if !c.probing.Swap(true) {
+		defer c.probing.Store(false)
+		c.answersWithin(probeTime)
 	}
-	defer c.probing.Store(false)
-	defer time.AfterFunc(probeTime, func() { _ = c.end() }).Stop()
+}
+
+// answersWithin ends the connection unless the machine answers in time.
+func (c *connection) answersWithin(limit time.Duration) bool {
+	timeout := time.AfterFunc(limit, func() { _ = c.end() })
 	if client, err := c.client(); err == nil {
 		defer client.Close()
 		_, _ = core.Ask(context.Background(), client, core.MayChange{})
+	}
+	return timeout.Stop()
+}
+
+// reconnect carries out [core.Reconnect].
+func (m *machine) reconnect(woken bool) {
+	m.mu.Lock()
+	conn := m.conn
+	giveUp := m.giveUp
+	m.mu.Unlock()
+	switch {
+	case conn == nil:
+		wake(m.retryNow)
+		if woken {
+			giveUp() // a try that began before the sleep may hang until its time is up
+		}
+	case woken:
+		go func() {
+			if !conn.answersWithin(wokenProbeTime) {
+				wake(m.retryNow)
+			}
+		}()
+	default:
+		go conn.probe()
 	}
 }
 

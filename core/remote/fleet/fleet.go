@@ -32,6 +32,7 @@ type Fleet struct {
 	ctx     context.Context
 	working sync.WaitGroup
 	joining sync.Mutex
+	retries retries
 
 	mu       sync.Mutex
 	machines []*machine

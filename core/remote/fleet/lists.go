@@ -1,7 +1,9 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -9,8 +11,19 @@ import (
 	"skerry/core"
 )
 
-// gatherTime is how long a list waits for each answer from a machine.
-const gatherTime = 2 * time.Second
+// A list waits for each answer from a machine only so long. A phone has nothing of its own to show, and its link is
+// often slow.
+const (
+	gatherTime      = 2 * time.Second
+	phoneGatherTime = 30 * time.Second
+)
+
+func (f *Fleet) gatherTime() time.Duration {
+	if f.Local == nil {
+		return phoneGatherTime
+	}
+	return gatherTime
+}
 
 // An asker puts a query to one machine.
 type asker func(query core.Query, answer any) error
@@ -75,6 +88,8 @@ func (f *Fleet) search(ctx context.Context, q core.Search) ([]core.SearchHit, er
 		}
 		return hit.Session, hit.At
 	})
+	// The sessions that were found by their titles have no Seq, and go first.
+	slices.SortStableFunc(hits, func(a, b core.SearchHit) int { return cmp.Compare(min(a.Seq, 1), min(b.Seq, 1)) })
 	limit := max(q.Limit, 0)
 	return hits[:min(limit, len(hits))], err
 }
@@ -94,13 +109,16 @@ type adopter[T any] func(from *machine, item *T) (id string, at time.Time)
 // gather joins the lists of this machine and of the connected machines that answer, latest first.
 func gather[T any](ctx context.Context, f *Fleet, list lister[T], adopt adopter[T]) (all []T, err error) {
 	machines := f.connectedMachines()
+	if f.Local == nil && len(machines) == 0 {
+		machines = f.all() // to wait for those that are connecting, and to learn why the others cannot answer
+	}
 	parts := make([][]T, len(machines))
+	failures := make([]error, len(machines))
 	var asking sync.WaitGroup
 	for i, m := range machines {
 		asking.Go(func() {
-			// The error is dropped, because a machine that fails then shows as offline.
-			parts[i], _ = list(func(query core.Query, answer any) error {
-				ctx, cancel := context.WithTimeout(ctx, gatherTime)
+			parts[i], failures[i] = list(func(query core.Query, answer any) error {
+				ctx, cancel := context.WithTimeout(ctx, f.gatherTime())
 				defer cancel()
 				return m.ask(ctx, query, answer)
 			})
@@ -115,6 +133,13 @@ func gather[T any](ctx context.Context, f *Fleet, list lister[T], adopt adopter[
 	asking.Wait()
 	if len(machines) == 0 {
 		return all, err
+	}
+	// A machine that fails shows as offline. But with no answer at all, an empty list would be untrue.
+	if f.Local == nil && !slices.Contains(failures, nil) {
+		if errors.Is(failures[0], context.DeadlineExceeded) {
+			return nil, machines[0].offline()
+		}
+		return nil, failures[0]
 	}
 	for i, m := range machines {
 		for _, item := range parts[i] {

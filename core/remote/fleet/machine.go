@@ -25,6 +25,8 @@ const (
 	probeAfter = 3 * time.Second
 	// probeTime is how long that test may take before the link is ended.
 	probeTime = 12 * time.Second
+	// wokenProbeTime takes its place after a sleep. A slow link that is replaced for nothing loses only a handshake.
+	wokenProbeTime = 300 * time.Millisecond
 	// clockSlack is how far a machine's clock must have moved against this one before the correction changes.
 	clockSlack  = 3 * time.Second
 	maxTries    = 5
@@ -44,6 +46,7 @@ type machine struct {
 	record      pairings.Machine
 	link        core.Link
 	conn        *connection // nil while the machine is not connected
+	giveUp      func()      // ends the latest try to connect
 	connections int         // how many connections there have been
 	latest      core.Snapshot
 	terminals   int
@@ -81,6 +84,7 @@ func (f *Fleet) add(record pairings.Machine) *machine {
 		leave:           leave,
 		audienceChanged: make(chan struct{}, 1),
 		retryNow:        make(chan struct{}, 1),
+		giveUp:          func() {},
 		record:          record,
 		link:            core.Link{State: core.LinkConnecting, Since: record.SeenAt},
 		knownIDs:        map[string]bool{},
@@ -114,9 +118,9 @@ func (m *machine) keepConnected(ctx context.Context) {
 	var waits link.Backoff
 	for ctx.Err() == nil {
 		began := time.Now()
-		conn, err := m.connect(ctx)
-		if err == nil {
-			err = m.follow(ctx, conn)
+		givenUp, err := m.connectAndFollow(ctx)
+		if givenUp && !m.connected() {
+			continue
 		}
 		if m.noteFailure(err) {
 			return
@@ -127,6 +131,20 @@ func (m *machine) keepConnected(ctx context.Context) {
 		case <-time.After(waits.Next(time.Since(began))):
 		}
 	}
+}
+
+// connectAndFollow makes one connection, and returns when that has failed or has been given up.
+func (m *machine) connectAndFollow(ctx context.Context) (givenUp bool, _ error) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	m.mu.Lock()
+	m.giveUp = giveUp
+	m.mu.Unlock()
+	conn, err := m.connect(ctx)
+	if err == nil {
+		err = m.follow(ctx, conn)
+	}
+	return ctx.Err() != nil, err
 }
 
 // noteFailure notes that a connection was lost or could not be made. It reports whether the
@@ -284,8 +302,9 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 		return nil, err
 	}
 	failure := error(link.Nobody)
-	for i, route := range record.Routes {
-		isLast := i == len(record.Routes)-1
+	routes := link.InOrder(record.Routes)
+	for i, route := range routes {
+		isLast := i == len(routes)-1
 		caller := link.Caller{Key: key, Host: record.Key, HasFallback: route.Direct && !isLast}
 		channel, _, welcome, err := caller.Dial(ctx, route)
 		if _, refused := errors.AsType[link.Refusal](err); refused {

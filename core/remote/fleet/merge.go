@@ -28,7 +28,7 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	all.Lost = slices.Clone(all.Lost)
 	for _, m := range f.machines {
 		all.Machines = append(all.Machines, core.Machine{
-			Name: m.name, Address: m.address(), UserHome: m.latest.UserHome, Link: m.link,
+			Name: m.name, Address: m.address(), UserHome: m.latest.UserHome, Alerts: m.alertState(), Link: m.link,
 		})
 		all.HistoryVersion += m.latest.HistoryVersion
 		all.OutboxVersion += m.latest.OutboxVersion
@@ -48,6 +48,17 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	slices.SortStableFunc(all.Sessions, func(a, b core.Session) int { return a.StartedAt.Compare(b.StartedAt) })
 	slices.SortStableFunc(all.Requests, func(a, b core.Request) int { return a.AskedAt.Compare(b.AskedAt) })
 	return all
+}
+
+// alertState says whether the machine has this device's subscription. The caller holds the lock.
+func (m *machine) alertState() core.AlertState {
+	switch {
+	case len(m.latest.Devices) != 1 || m.record.SSH != "": // over the link, a machine lists only the device that asks
+		return ""
+	case m.latest.Devices[0].Alerts:
+		return core.AlertsOn
+	}
+	return core.AlertsOff
 }
 
 // addLimits adds the machine's usage limits. Skerry never reads a login, so two machines count as one

@@ -41,7 +41,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 		rename mute launch resume end forget-lost hand-off return-findings upload
 		fork switch switch-options mark-seen
 		triage pinned-history
-		project-files agent-commands
+		project-files agent-commands colours day
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history history-kinds timeline search changed file-diff file-diffs
 		parcels abilities launched launchable recordings recording-part brief uploaded`)

@@ -36,11 +36,7 @@ func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 	if err := f.mayChange(ctx); err != nil {
 		return err
 	}
-	command.Action, err = m.prepare(ctx, command.Action)
-	if err != nil {
-		return err
-	}
-	return m.send(ctx, command)
+	return m.carryOut(ctx, command)
 }
 
 // withRemoteContext fetches the context for a chat about another machine's session. The chat itself runs here.
@@ -70,11 +66,7 @@ func (f *Fleet) handle(ctx context.Context, command core.Command) error {
 		f.mu.Unlock()
 	case core.Reconnect:
 		for _, m := range f.all() {
-			if conn, _ := m.state(); conn != nil {
-				go conn.probe()
-			} else {
-				wake(m.retryNow)
-			}
+			m.reconnect(a.Woken)
 		}
 		return nil
 	}
@@ -108,6 +100,8 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 	case core.Search:
 		*answer.(*[]core.SearchHit), err = f.search(ctx, q)
 		return err
+	case core.Launched:
+		query = core.Launched{Ticket: f.retries.firstTicket(q.Ticket)}
 	case core.OutboxItems:
 		*answer.(*[]core.OutboxItem), err = f.outboxItems(ctx, q)
 		return err
@@ -168,6 +162,8 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 		return f.named(c.Machine)
 	case core.LaunchOptions:
 		return f.named(c.Machine)
+	case core.Day:
+		return f.named(c.Machine)
 	}
 	id, targeted := targetOf(call)
 	machines := f.all()
@@ -215,7 +211,7 @@ func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 	case core.EditMessage, core.Withdraw:
 		_, _ = core.Ask(ctx, f, core.OutboxItems{})
 	default:
-		ctx, cancel := context.WithTimeout(ctx, gatherTime)
+		ctx, cancel := context.WithTimeout(ctx, f.gatherTime())
 		defer cancel()
 		var asking sync.WaitGroup
 		defer asking.Wait()

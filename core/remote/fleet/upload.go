@@ -1,17 +1,30 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"skerry/core"
 	"skerry/platform/files"
 )
 
-// prepare copies the files that an action names to the machine, and remembers the tickets that will be asked about.
-func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Action, err error) {
-	switch a := action.(type) {
+// An upload's parts start small and grow while they pass quickly, so that a slow link still shows progress, and can
+// be cancelled.
+const (
+	firstPart = 32 << 10
+	quickPart = 500 * time.Millisecond
+)
+
+// prepare copies the files that a command names to the machine, and remembers the tickets that will be asked about.
+func (m *machine) prepare(ctx context.Context, command core.Command) (_ core.Action, err error) {
+	switch a := command.Action.(type) {
+	case core.SendMessage:
+		a.ID = cmp.Or(a.ID, command.ID) // the outbox knows a message by this even after a restart
+		return a, nil
 	case core.SendFiles:
 		a.Paths, err = m.uploadAll(ctx, a.Paths)
 		return a, err
@@ -21,46 +34,60 @@ func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Actio
 		return a, err
 	case core.HandOff:
 		m.rememberID(m, a.Ticket)
+	case core.Fork:
+		m.rememberID(m, a.Ticket)
 	}
-	return action, nil
+	return command.Action, nil
 }
 
 // uploadAll copies files to the machine, and returns their paths there.
-func (m *machine) uploadAll(ctx context.Context, paths []string) ([]string, error) {
-	remotePaths := make([]string, len(paths))
-	for i, path := range paths {
-		remotePath, err := m.upload(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		remotePaths[i] = remotePath
-	}
-	return remotePaths, nil
-}
-
-// upload copies a file to the machine in parts, and returns its path there. An empty file is sent as one empty part.
-func (m *machine) upload(ctx context.Context, path string) (remotePath string, err error) {
+func (m *machine) uploadAll(ctx context.Context, paths []string) (remotePaths []string, _ error) {
 	read := m.ReadFile
 	if read == nil {
 		read = readFile
 	}
-	data, err := read(path)
-	if err != nil {
-		return "", err
-	}
-	id := core.NewID()
-	for at := 0; at == 0 || at < len(data); at += core.UploadChunk {
-		part := core.Upload{
-			ID:     id,
-			Name:   filepath.Base(path),
-			Offset: int64(at),
-			Data:   data[at:min(at+core.UploadChunk, len(data))],
+	for i, path := range paths {
+		data, err := read(path)
+		if err != nil {
+			return nil, err
 		}
+		report := func(sent int) {
+			share := float64(sent) / float64(max(len(data), 1))
+			core.ReportUpload(ctx, (float64(i)+share)/float64(len(paths)))
+		}
+		remotePath, err := m.upload(ctx, filepath.Base(path), data, report)
+		if errors.Is(err, core.ErrUnsure) { // the command itself has certainly not been sent
+			err = m.offline()
+		}
+		if err != nil {
+			return nil, err
+		}
+		remotePaths = append(remotePaths, remotePath)
+	}
+	return remotePaths, ctx.Err()
+}
+
+// upload copies a file to the machine in parts, and returns its path there. An empty file is sent as one empty part.
+func (m *machine) upload(ctx context.Context, name string, data []byte, report func(sent int)) (string, error) {
+	id := core.NewID()
+	size := firstPart
+	for at := 0; ; {
+		began := time.Now()
+		part := core.Upload{ID: id, Name: name, Offset: int64(at), Data: data[at:min(at+size, len(data))]}
 		if err := m.send(ctx, core.Command{ID: core.NewID(), Action: part}); err != nil {
 			return "", err
 		}
+		at += len(part.Data)
+		report(at)
+		if at == len(data) {
+			break
+		}
+		if time.Since(began) < quickPart {
+			size = min(2*size, core.UploadChunk)
+		}
 	}
-	err = m.ask(ctx, core.Uploaded{ID: id}, &remotePath)
+	var remotePath string
+	err := m.ask(ctx, core.Uploaded{ID: id}, &remotePath)
 	return remotePath, err
 }
 

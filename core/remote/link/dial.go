@@ -10,6 +10,9 @@ import (
 // Path is the path of the WebSocket under an address.
 const Path = "/link"
 
+// ChannelParameter is where a web page from another origin names its channel, in the WebSocket's address.
+const ChannelParameter = "channel"
+
 const (
 	dialTime      = 10 * time.Second
 	shortDialTime = 2 * time.Second
@@ -25,7 +28,7 @@ const (
 func openWire(ctx context.Context, address string, first Frame, local bool) (Wire, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTime)
 	defer cancel()
-	wire, err := dialWire(ctx, address, local)
+	wire, err := dialWire(ctx, address, first, local)
 	if err != nil {
 		return wire, err
 	}

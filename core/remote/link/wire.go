@@ -25,8 +25,11 @@ func NewWire(conn *websocket.Conn) Wire {
 
 var withoutProxy = &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{}}}
 
+// InOrder gives a workstation's routes in the order in which to try them.
+func InOrder(routes []Route) []Route { return routes }
+
 // dialWire opens the WebSocket at an address. A local address is dialled without a proxy.
-func dialWire(ctx context.Context, address string, local bool) (Wire, error) {
+func dialWire(ctx context.Context, address string, _ Frame, local bool) (Wire, error) {
 	var options *websocket.DialOptions
 	if local {
 		options = withoutProxy

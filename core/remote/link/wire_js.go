@@ -3,6 +3,8 @@ package link
 import (
 	"context"
 	"encoding/json"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"syscall/js"
@@ -23,12 +25,39 @@ type Wire struct {
 	Close func()
 }
 
-func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
-	origin := js.Global().Get("location").Get("origin").String()
-	if address != origin && !strings.HasPrefix(address, origin+"/") {
-		return Wire{}, core.NewMessage("web.otherOrigin", "Address", address)
+func origin() string { return js.Global().Get("location").Get("origin").String() }
+
+func isOwn(address string) bool { return strings.HasPrefix(address+"/", origin()+"/") }
+
+// InOrder gives a workstation's routes in the order in which to try them. A page keeps to its own address if that is
+// one of them, since browsers ask the user before they let a page into the local network.
+func InOrder(routes []Route) []Route {
+	own := slices.DeleteFunc(slices.Clone(routes), func(route Route) bool { return !isOwn(route.Address) })
+	if len(own) > 0 {
+		return own
 	}
-	socket := js.Global().Get("WebSocket").New("ws" + strings.TrimPrefix(address, "http") + Path)
+	return routes
+}
+
+// newSocket opens a WebSocket. The browser refuses at once if a secure page asks for an insecure address.
+func newSocket(address, channel string) (socket js.Value, err error) {
+	defer func() {
+		if recover() != nil {
+			err = core.NewMessage("web.insecure", "Address", address)
+		}
+	}()
+	target := "ws" + strings.TrimPrefix(address, "http") + Path
+	if !isOwn(address) {
+		target += "?" + ChannelParameter + "=" + url.QueryEscape(channel)
+	}
+	return js.Global().Get("WebSocket").New(target), nil
+}
+
+func dialWire(ctx context.Context, address string, first Frame, _ bool) (Wire, error) {
+	socket, err := newSocket(address, first.Channel)
+	if err != nil {
+		return Wire{}, err
+	}
 	opened := make(chan struct{})
 	w := Wire{socket: socket, texts: make(chan string, 2*MaxInFlight), closed: make(chan struct{})}
 	handlers := map[string]js.Func{}

@@ -34,6 +34,12 @@ func (r *registry) member(id string) *member {
 	return r.members[id]
 }
 
+func (r *registry) hasHost(channel string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.hosts[channel] != nil
+}
+
 func (r *registry) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()

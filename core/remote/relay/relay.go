@@ -117,7 +117,9 @@ func (r *Relay) accept(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, link.Full.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	conn, err := websocket.Accept(w, request, nil) // this refuses a page from another origin
+	// A page from another origin is refused, unless it names a channel. Only a paired or invited device knows one.
+	invited := r.registry.hasHost(request.URL.Query().Get(link.ChannelParameter))
+	conn, err := websocket.Accept(w, request, &websocket.AcceptOptions{InsecureSkipVerify: invited})
 	if err != nil {
 		r.endOpening(address)
 		r.release()

@@ -86,9 +86,18 @@ func TestWhatIsRefusedIsToldWhyAndOthersGoOn(t *testing.T) {
 		p.gets(link.Close, why)
 	}
 	otherOrigin := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}}
-	_, response, err := websocket.Dial(t.Context(), address+link.Path, otherOrigin)
-	if err == nil || response.StatusCode != http.StatusForbidden {
-		t.Errorf("another origin gets %v", err)
+	for channel, want := range map[string]int{
+		"":                      http.StatusForbidden,
+		link.ChannelOf("other"): http.StatusForbidden,
+		link.ChannelOf("mine"):  http.StatusSwitchingProtocols,
+	} {
+		conn, response, err := websocket.Dial(t.Context(), address+link.Path+"?channel="+channel, otherOrigin)
+		if response.StatusCode != want {
+			t.Errorf("another origin that names %q gets %v", channel, err)
+		}
+		if err == nil {
+			_ = conn.CloseNow()
+		}
 	}
 	// Whoever has the token and the channel's name gets another channel, and cannot speak to this one's guests.
 	thief := dial(t, address, host(link.ChannelOf("mine"))).gets(link.Ready, "")

@@ -28,6 +28,23 @@ func Ways() []Way { return []Way{WholeSession, SinceSeen, ByTurn, InGit} }
 // Label names the way.
 func (w Way) Label() string { return translations.T(string(w)) }
 
+// Turns gives those that there is something to say about, and the one that is shown.
+func Turns(all []core.Turn, shown int) []core.Turn {
+	return slices.DeleteFunc(slices.Clone(all), func(t core.Turn) bool { return t.ChangedNothing() && t.Number != shown })
+}
+
+// LatestTurn gives the number of the turn that a look by turn starts at, or 0 if there is none.
+func LatestTurn(all []core.Turn) int {
+	turns := Turns(all, 0)
+	if len(turns) == 0 {
+		turns = all
+	}
+	if len(turns) == 0 {
+		return 0
+	}
+	return turns[len(turns)-1].Number
+}
+
 // A Review is a set of changes as the user has chosen to look at it.
 type Review struct {
 	core.ChangeSet
@@ -79,6 +96,15 @@ func (r Review) CanRestore() bool {
 // CanUndo reports whether to offer to restore all of the files.
 func (r Review) CanUndo() bool {
 	return r.CanRestore() && slices.ContainsFunc(r.Files, core.ChangedFile.Restorable)
+}
+
+// Warnings gives what the user should know before they read the files.
+func (r Review) Warnings() []string {
+	warnings := present.Warnings(r.ChangeSet)
+	if len(r.Files) > 0 && r.Obstacle != nil && !r.CanRestore() {
+		warnings = append(warnings, present.Problem(r.Obstacle))
+	}
+	return warnings
 }
 
 // Progress says how many of the files have been seen. It is empty while none has.

@@ -124,3 +124,12 @@ func Facts(snapshot *core.Snapshot, s *core.Session) (facts []Fact) {
 	add("id", s.ID)
 	return facts
 }
+
+// EndQuestion asks whether to end a session, and says what that does.
+func EndQuestion(s *core.Session) (title, help string) {
+	help = translations.T("session.endHelp")
+	if s.Hosting.Worktree.Path != "" {
+		help += " " + translations.T("worktree.endHelp")
+	}
+	return translations.T("session.endTitle", "Title", present.Title(s)), help
+}

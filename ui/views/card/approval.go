@@ -118,10 +118,12 @@ func (c *Card) showAlike() {
 	ids := append(slices.Clone(c.alike), c.ID())
 	all := func(key string, action func(id string) core.Action) fyne.CanvasObject {
 		return c.own(widgets.NewButton(p, translations.T(key, "N", len(ids)), widgets.Ordinary, func() {
-			for _, id := range ids {
-				if !c.request.Outlined {
-					c.answer(action(id))
-				}
+			actions := make([]core.Action, len(ids))
+			for i, id := range ids {
+				actions[i] = action(id)
+			}
+			if !c.request.Outlined {
+				c.send(c.host.Via, func(error) {}, actions...)
 			}
 		})).Tile
 	}

@@ -42,8 +42,16 @@ type Host struct {
 	Menus fyne.Canvas
 	// Composer, if set, takes whatever is typed for the card, which then has no field of its own.
 	Composer Composer
+	// Typed, if set, keeps what is typed into the card's own field.
+	Typed Draft
 	// Corner is shown at the end of the card's first row.
 	Corner []fyne.CanvasObject
+}
+
+// A Draft is a text that outlasts the card.
+type Draft interface {
+	Get() string
+	Set(text string)
 }
 
 // A Composer is the one field of a window. It hands what is typed to [Card.Reply].
@@ -82,6 +90,7 @@ type Card struct {
 	popup                                *widgets.Popup
 	alike                                []string
 
+	reason    *field    // of a denial, once its drawer has been opened
 	asking    *asking   // of a question
 	document  *document // of a plan
 	listing   *textview.Listing
@@ -120,6 +129,11 @@ func New(host Host, request core.Request) *Card {
 	c.remark.Hide()
 	c.show(request)
 	c.tick()
+	if host.Typed != nil && host.Typed.Get() != "" && c.asking == nil {
+		c.opened = denyDrawer
+		c.fillDenyDrawer()
+		c.drawer.Show()
+	}
 	if request.Outlined {
 		widgets.Ask(host.Env, core.WholeRequest{Request: request.ID}, c.loaded)
 	}
@@ -255,6 +269,7 @@ func (c *Card) Settle() {
 }
 
 func (c *Card) enable(on bool) {
+	on = on && !c.answered
 	for _, button := range c.refusals {
 		button.Enable(on)
 	}
@@ -264,6 +279,11 @@ func (c *Card) enable(on bool) {
 }
 
 func (c *Card) tick() {
+	if c.answered && theme.Touch {
+		c.deadline.Set(translations.T("web.sending"), c.host.Palette.Text)
+		widgets.Arrange(c.wish)
+		return
+	}
 	if c.request.Deadline.IsZero() {
 		return
 	}
@@ -297,23 +317,45 @@ func (c *Card) extend() {
 
 func (c *Card) answer(action core.Action) { c.answerVia(c.host.Via, action) }
 
-func (c *Card) answerVia(via core.Via, action core.Action) { c.send(via, action, func(error) {}) }
+func (c *Card) answerVia(via core.Via, action core.Action) { c.send(via, func(error) {}, action) }
 
-// send leaves the card as it is: the next snapshot takes it away.
-func (c *Card) send(via core.Via, action core.Action, done func(error)) {
-	if c.closed || c.settling.Pending() {
+// send locks the card until the next snapshot takes it away, or one of the actions fails. It calls done for each.
+func (c *Card) send(via core.Via, done func(error), actions ...core.Action) {
+	if c.closed || c.answered || c.settling.Pending() {
 		return
 	}
-	c.answered = true
+	c.lock(true)
 	env := c.host.Env
 	env.Via = via
-	env.Send(action, func(err error) {
-		if err != nil && !c.closed {
-			c.answered = false
-			c.fail(err)
-		}
-		done(err)
-	})
+	for _, action := range actions {
+		env.Send(action, func(err error) {
+			if err != nil && !c.closed {
+				c.lock(false)
+				c.fail(err)
+			}
+			if err == nil && c.hasUsed(action) {
+				c.host.Typed.Set("")
+			}
+			done(err)
+		})
+	}
+}
+
+// hasUsed reports whether an action has taken along what was typed into the card's own field.
+func (c *Card) hasUsed(action core.Action) bool {
+	_, allows := action.(core.Allow)
+	return c.host.Typed != nil && !allows
+}
+
+// lock keeps a second answer from overtaking one that is on its way. On a phone, where that can take long, it shows.
+func (c *Card) lock(locked bool) {
+	c.answered = locked
+	if !theme.Touch {
+		return
+	}
+	c.enable(!locked)
+	c.deadline.Set("", c.host.Palette.Dim)
+	c.tick()
 }
 
 func (c *Card) fail(err error) {

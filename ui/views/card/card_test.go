@@ -254,13 +254,15 @@ func TestAnOutlinedRequestCanBeDeniedButIsAllowedOnlyOnceItIsWhole(t *testing.T)
 	f.tap("Deny")
 	f.sent(core.Deny{Request: "one"})
 
-	for !strings.Contains(f.text(), "make all") { // the outcome of the deny may have come first
+	f = show(t, request)
+	for !strings.Contains(f.text(), "make all") {
 		(<-f.work)()
 	}
 	f.tap("Allow") // too soon after the text has changed
 	f.sent()
 	f.pass(card.SettleTime)
 	f.tap("Allow")
+	f.tap("Deny") // which must not overtake the answer that is on its way
 	f.sent(core.Allow{Request: "one"})
 }
 

@@ -1,8 +1,6 @@
 package card
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -63,6 +61,9 @@ func (c *Card) toggle(kind drawerKind, arrow *widgets.Tile) {
 	c.fit()
 	c.relayout()
 	c.extend()
+	if theme.Touch { // what the drawer has brought or moved takes no tap yet
+		c.Settle()
+	}
 	if focus != nil {
 		c.takeKeyboard(focus)
 	}
@@ -82,7 +83,7 @@ func (c *Card) fillAllowDrawer(arrow *widgets.Tile) {
 	session := c.own(widgets.NewButton(p, translations.T("card.allowSession"), widgets.Ordinary, c.allowForSession))
 	widgets.Fill(c.drawer, widgets.Wrap(c.host.Width, 12, widgets.Space(), scope, session.Tile))
 	if len(c.request.Suggested.Allow) > 0 {
-		c.drawer.Add(c.always(allowDrawer, c.host.Width, func() string { return "" }, c.drawerChanged(arrow)))
+		c.drawer.Add(c.offerRule(allowDrawer, c.host.Width, func() string { return "" }, c.drawerChanged(arrow)))
 	}
 	if c.content.WhyNoRule != "" {
 		c.drawer.Add(widgets.NewText(c.content.WhyNoRule, widgets.Detail, p.Dim))
@@ -93,12 +94,35 @@ func (c *Card) fillDenyDrawer() *field {
 	reason, row := c.newField(c.content.DenyHint, c.content.DenyLabel, func(text string) {
 		c.answer(core.Deny{Request: c.ID(), Reason: text})
 	})
+	if c.reason != nil {
+		reason.SetText(c.reason.Text)
+	}
+	c.reason = reason
 	reason.escaped = func() { c.toggle(denyDrawer, nil) }
 	widgets.Fill(c.drawer, row)
 	if len(c.request.Suggested.Deny) > 0 {
-		c.drawer.Add(c.always(denyDrawer, c.host.Width, func() string { return reason.Text }, c.drawerChanged(reason)))
+		c.drawer.Add(c.offerRule(denyDrawer, c.host.Width, func() string { return reason.Text }, c.drawerChanged(reason)))
 	}
 	return reason
+}
+
+// offerRule is [Card.always] for a drawer. Under a finger, which slips, the rule first takes a press to be shown.
+func (c *Card) offerRule(kind drawerKind, width float32, reason func() string, changed func()) fyne.CanvasObject {
+	if !theme.Touch {
+		return c.always(kind, width, reason, changed)
+	}
+	label := translations.T("card.alwaysDeny")
+	if kind == allowDrawer {
+		label = translations.T("card.alwaysAllow")
+	}
+	slot := widgets.Stack()
+	show := widgets.NewButton(c.host.Palette, label+"…", widgets.Ordinary, func() {
+		widgets.Fill(slot, c.always(kind, width, reason, changed))
+		c.Settle()
+		changed()
+	})
+	slot.Add(widgets.Row(0, widgets.Space(), show.Tile))
+	return slot
 }
 
 // drawerChanged gives what to do after a click in a drawer, which takes the focus from where it was.
@@ -122,37 +146,31 @@ func (c *Card) always(kind drawerKind, width float32, reason func() string, chan
 		literal = c.request.Suggested.Allow
 		wider = c.request.Suggested.Wider
 	}
-	rules := slices.Clone(literal)
+	var allProjects, anyArguments bool
+	rules := func() []core.Rule {
+		if anyArguments {
+			return present.Widened(literal, allProjects, wider)
+		}
+		return present.Widened(literal, allProjects, "")
+	}
 	shown := widgets.Column(0)
-	draw := func() { widgets.Fill(shown, rulesView(p, rules, width)) }
-	widen := func(name string, change func(rule *core.Rule, literal core.Rule, on bool)) fyne.CanvasObject {
-		box := widgets.NewSwitch(p, name, false, func(on bool) {
-			for i := range rules {
-				change(&rules[i], literal[i], on)
-			}
+	draw := func() { widgets.Fill(shown, rulesView(p, rules(), width)) }
+	widen := func(key string, chosen *bool) fyne.CanvasObject {
+		box := widgets.NewSwitch(p, translations.T(key), false, func(on bool) {
+			*chosen = on
 			draw()
 			changed()
 		})
 		c.keepDrawerKeys(box)
 		return box
 	}
-	row := widgets.Row(4, widen(translations.T("card.allProjects"), func(rule *core.Rule, literal core.Rule, on bool) {
-		rule.Project = literal.Project
-		if on {
-			rule.Project = ""
-		}
-	}))
+	row := widgets.Row(4, widen("card.allProjects", &allProjects))
 	if wider != "" {
-		row.Add(widen(translations.T("card.anyArguments"), func(rule *core.Rule, literal core.Rule, on bool) {
-			rule.Pattern = literal.Pattern
-			if on {
-				rule.Pattern = wider
-			}
-		}))
+		row.Add(widen("card.anyArguments", &anyArguments))
 	}
 	row.Add(widgets.Space())
 	save := widgets.NewButton(p, label, widgets.Ordinary, func() {
-		c.answer(core.SaveRulesAndDecide{Request: c.ID(), Rules: slices.Clone(rules), Reason: reason()})
+		c.answer(core.SaveRulesAndDecide{Request: c.ID(), Rules: rules(), Reason: reason()})
 	})
 	c.keepDrawerKeys(save.Tile)
 	row.Add(save.Tile)
@@ -196,7 +214,15 @@ func (c *Card) newField(hint, label string, submit func(string)) (*field, fyne.C
 	f.PlaceHolder = hint
 	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	f.OnSubmitted = submit
-	f.OnChanged = func(string) { c.extend() }
+	if c.host.Typed != nil {
+		f.Text = c.host.Typed.Get()
+	}
+	f.OnChanged = func(text string) {
+		c.extend()
+		if c.host.Typed != nil {
+			c.host.Typed.Set(text)
+		}
+	}
 	f.pressed = func() { c.takeKeyboard(f) }
 	button := widgets.NewButton(p, label, widgets.Ordinary, func() { submit(f.Text) })
 	return f, widgets.Row(8, widgets.Grow(container.NewThemeOverride(f, theme.Theme{Palette: p})), button.Tile)

@@ -66,7 +66,11 @@ func (c *Card) deny(via core.Via) {
 		composer.SendReply()
 		return
 	}
-	c.answerVia(via, core.Deny{Request: c.ID()})
+	denial := core.Deny{Request: c.ID()}
+	if c.reason != nil {
+		denial.Reason = c.reason.Text
+	}
+	c.answerVia(via, denial)
 }
 
 // own makes a button one of the card's.
@@ -131,6 +135,6 @@ func (c *Card) Reply(typed string, done func(error)) (taken bool) {
 	case c.request.Kind == core.QuestionKind || strings.TrimSpace(typed) == "":
 		return false
 	}
-	c.send(c.host.Via, core.Deny{Request: c.ID(), Reason: typed}, done)
+	c.send(c.host.Via, done, core.Deny{Request: c.ID(), Reason: typed})
 	return true
 }

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"skerry/translations"
+	"skerry/ui/present/markdown"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
@@ -24,7 +25,7 @@ type document struct {
 func newDocument(p *theme.Palette, source string) *document {
 	d := &document{view: textview.New(p, 4), hint: widgets.NewText("", widgets.Detail, p.Amber), palette: p}
 	lines := textview.Markdown(p, source)
-	if undrawn := textview.Undrawn(source); len(undrawn) > 0 {
+	if undrawn := markdown.Undrawn(source); len(undrawn) > 0 {
 		heading := textview.Text(translations.T("card.undrawn"), widgets.Detail, p.Dim)
 		heading.Gap = 16
 		written := textview.Language{}.Lines(p, strings.Join(undrawn, "\n"), p.Text)

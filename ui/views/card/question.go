@@ -282,7 +282,7 @@ func (a *asking) submit(typed string, done func(error)) bool {
 func (a *asking) give(answer string, done func(error)) {
 	c := a.card
 	if all := a.Give(answer); all != nil {
-		c.send(c.host.Via, core.Answer{Request: c.ID(), Answers: all}, done)
+		c.send(c.host.Via, done, core.Answer{Request: c.ID(), Answers: all})
 		return
 	}
 	a.turned()

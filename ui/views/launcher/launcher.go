@@ -327,3 +327,9 @@ func (b *Bar) launch(show bool) {
 		})
 	}()
 }
+
+// KeepTask starts with a task from earlier, and calls save whenever the task changes.
+func (b *Bar) KeepTask(earlier string, save func(task string)) {
+	b.task.SetText(earlier)
+	b.task.OnChanged = save
+}

@@ -3,13 +3,13 @@ package review
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/changes"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
@@ -47,9 +47,7 @@ func (v *restorer) confirm(scope core.Scope, id string) {
 			v.dialogs.Fail(present.Problem(err))
 			return
 		}
-		isOther := func(f core.ChangedFile) bool { return id != "" && f.ID != id }
-		files := slices.DeleteFunc(slices.Clone(set.Files), isOther)
-		(&preview{restorer: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
+		(&preview{restorer: v, Restoring: changes.NewRestoring(scope, set, id)}).open()
 	})
 }
 
@@ -69,13 +67,10 @@ func (v *restorer) offerToClose(scope core.Scope, id string) {
 	v.dialogs.Open(translations.T("review.openTurn"), help, nil, button.Tile)
 }
 
-// A preview lists what a restore would do. A file with a doubt is left out until it is ticked.
+// A preview lists what a restore would do.
 type preview struct {
 	*restorer
-	scope  core.Scope
-	set    core.ChangeSet
-	files  []core.ChangedFile
-	chosen map[string]bool
+	*changes.Restoring
 	rows   *textview.View
 	button widgets.Button
 	count  *widgets.Text
@@ -83,8 +78,7 @@ type preview struct {
 
 func (c *preview) open() {
 	height := float32(8)
-	for _, f := range c.files {
-		c.chosen[f.ID] = f.Restorable() && f.Doubt == ""
+	for _, f := range c.Files {
 		height += rowHeight()
 		if present.FileCaution(f) != "" {
 			height += 18
@@ -92,34 +86,26 @@ func (c *preview) open() {
 	}
 	c.rows = textview.New(c.palette, 12)
 	c.button = widgets.NewButton(c.palette, translations.T("review.restoreNow"), widgets.Primary, c.send)
-	title := translations.T("review.confirmSession")
-	if c.scope.Rest {
-		title = translations.T("review.confirmRest")
-	} else if c.scope.Turn != 0 {
-		title = translations.T("review.confirmTurn", "N", c.scope.Turn)
-	}
 	c.count = widgets.NewText("", widgets.Caption, c.palette.Dim)
 	content := widgets.Column(12)
-	if c.set.Moved != nil {
-		content.Add(widgets.Paragraph(present.Problem(c.set.Moved), widget.WarningImportance))
+	if c.Set.Moved != nil {
+		content.Add(widgets.Paragraph(present.Problem(c.Set.Moved), widget.WarningImportance))
 	}
 	content.Add(c.count)
 	content.Add(widgets.AtLeast(0, min(height, mostPreview), c.rows))
 	content.Add(widgets.Paragraph(translations.T("review.undoable"), widget.LowImportance))
-	if notes := present.Notes(c.set); len(notes) > 0 {
+	if notes := present.Notes(c.Set); len(notes) > 0 {
 		content.Add(noteList(notes[:min(len(notes), 2)]))
 	}
-	c.dialogs.Open(cmp.Or(c.title, title), content, nil, c.button.Tile)
+	c.dialogs.Open(cmp.Or(c.title, c.Title()), content, nil, c.button.Tile)
 	c.update()
 }
 
 func (c *preview) update() {
-	c.rows.Update(&textview.List[core.ChangedFile]{Items: c.files, Draw: c.lines}, 0)
-	chosen := slices.DeleteFunc(slices.Clone(c.files), func(f core.ChangedFile) bool { return !c.chosen[f.ID] })
-	c.button.Enable(len(chosen) > 0)
-	ticked := len(chosen)
-	deleted := len(slices.DeleteFunc(chosen, func(f core.ChangedFile) bool { return f.Kind != core.FileCreated }))
-	c.count.Set(translations.T("review.count", "Chosen", ticked, "Total", len(c.files), "Deleted", deleted), c.palette.Dim)
+	c.rows.Update(&textview.List[core.ChangedFile]{Items: c.Files, Draw: c.lines}, 0)
+	count, some := c.Count()
+	c.button.Enable(some)
+	c.count.Set(count, c.palette.Dim)
 }
 
 func (c *preview) lines(f core.ChangedFile) []textview.Line {
@@ -134,11 +120,11 @@ func (c *preview) lines(f core.ChangedFile) []textview.Line {
 		line.MarkInk = p.Dim
 		line.Trail = present.Undoing(f)
 		line.Tap = func() {
-			c.chosen[f.ID] = !c.chosen[f.ID]
+			c.Ticked[f.ID] = !c.Ticked[f.ID]
 			c.update()
 		}
 	}
-	if c.chosen[f.ID] {
+	if c.Ticked[f.ID] {
 		line.Mark = widgets.TickedBox
 		line.MarkInk = p.Text
 		line.Spans[0].Ink = p.Text
@@ -154,12 +140,10 @@ func (c *preview) lines(f core.ChangedFile) []textview.Line {
 	return []textview.Line{line, caution}
 }
 
-// send forces only the files whose doubt was shown, so one that changes meanwhile stops the restore.
 func (c *preview) send() {
-	action := core.NewRestore(c.scope, c.set.Files, func(f core.ChangedFile) bool { return c.chosen[f.ID] })
 	finish := c.dialogs.Finish(present.Problem)
 	c.button.Enable(false)
-	c.env.Send(action, func(err error) {
+	c.env.Send(c.Action(), func(err error) {
 		finish(err)
 		c.update()
 		c.changed()

@@ -51,10 +51,7 @@ func (n *notes) draw() {
 	if len(gaps) > 0 {
 		n.firstGap.Set(gaps[0], v.palette.Dim)
 	}
-	warnings := present.Warnings(v.review.ChangeSet)
-	if len(v.listed) > 0 && v.review.Obstacle != nil && !v.review.CanRestore() {
-		warnings = append(warnings, present.Problem(v.review.Obstacle))
-	}
+	warnings := v.review.Warnings()
 	if !slices.Equal(warnings, n.said) {
 		n.said = warnings
 		n.drawWarnings()

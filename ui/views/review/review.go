@@ -152,15 +152,12 @@ func (v *Pane) loaded(set core.ChangeSet, err error) {
 
 // chooseWay shows the session's changes in a way. By turn, it starts at the latest turn.
 func (v *Pane) chooseWay(way changes.Way) {
-	turns := v.turns()
-	if len(turns) == 0 {
-		turns = v.review.Turns
-	}
+	latest := changes.LatestTurn(v.review.Turns)
 	switch {
 	case way != changes.ByTurn:
 		v.look(way, 0)
-	case len(turns) > 0:
-		v.look(way, turns[len(turns)-1].Number)
+	case latest != 0:
+		v.look(way, latest)
 	default:
 		v.look(changes.WholeSession, 0)
 	}
@@ -177,16 +174,9 @@ func (v *Pane) look(way changes.Way, turn int) {
 	v.draw()
 }
 
-// turns gives those that there is something to say about.
-func (v *Pane) turns() []core.Turn {
-	return slices.DeleteFunc(slices.Clone(v.review.Turns), func(t core.Turn) bool {
-		return t.ChangedNothing() && t.Number != v.turn
-	})
-}
-
 // neighbour gives the turn that is a step away from the one shown, or the zero Turn.
 func (v *Pane) neighbour(step int) core.Turn {
-	turns := v.turns()
+	turns := changes.Turns(v.review.Turns, v.turn)
 	at := slices.IndexFunc(turns, func(t core.Turn) bool { return t.Number == v.turn })
 	if at < 0 || at+step < 0 || at+step >= len(turns) {
 		return core.Turn{}

@@ -22,7 +22,7 @@ type touch struct {
 // keyRow has the keys that a phone's keyboard lacks.
 func (v *View) keyRow() fyne.CanvasObject {
 	p := theme.Island
-	row := container.NewGridWithRows(1)
+	row := container.NewGridWithColumns(5)
 	add := func(name string, shape widgets.Shape, pressed func()) *widgets.Tile {
 		label := fyne.CanvasObject(widgets.NewText(translations.T("key."+name), widgets.Body, p.Text).Whole())
 		if shape != "" {
@@ -44,10 +44,12 @@ func (v *View) keyRow() fyne.CanvasObject {
 	}
 	key(fyne.KeyEscape, "")
 	key(fyne.KeyTab, "")
+	add("shiftTab", "", func() { v.press(fyne.KeyTab, fyne.KeyModifierShift) })
 	v.control = add("control", "", func() { v.hold(!v.latched) })
+	add("interrupt", "", func() { v.press(fyne.KeyC, fyne.KeyModifierControl) })
 	key(fyne.KeyLeft, widgets.Left)
-	key(fyne.KeyUp, widgets.Up)
 	key(fyne.KeyDown, widgets.Down)
+	key(fyne.KeyUp, widgets.Up)
 	key(fyne.KeyRight, widgets.Right)
 	key(fyne.KeyReturn, "")
 	return widgets.Panel(p.Panel, 0, widgets.Pad(4, 4, row))

@@ -136,7 +136,7 @@ func (v *View) said(k key) (lines []textview.Line) {
 	}
 	label := "timeline.showAll"
 	if k.opened != nil {
-		text = k.opened.call.Text
+		text = k.opened.Call.Text
 		label = "timeline.showLess"
 	}
 	if folded {
@@ -214,7 +214,7 @@ func (v *View) exchanges(summary textview.Line, k key) (lines []textview.Line) {
 	p := v.palette
 	output := ""
 	if k.opened != nil {
-		output = k.opened.result.Text
+		output = k.opened.Result.Text
 	} else if k.Result != nil {
 		output = k.Result.Text
 	}
@@ -234,64 +234,48 @@ func (v *View) exchanges(summary textview.Line, k key) (lines []textview.Line) {
 }
 
 func (v *View) summary(k key) textview.Line {
-	e := k.Entry
-	text, decision := k.Line(k.running, k.afterMessage == core.Replied)
-	line := v.step(text, decision, k)
-	line.Mark, line.MarkInk = v.mark(k)
-	if e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
-		line.Indent += indent
-	}
-	if k.IsWritten() {
+	block := present.Block{Action: k.Action, InRun: k.inRun}
+	worded := block.StepLine(k.running, k.afterMessage == core.Replied, v.env.Now())
+	line := v.step(worded.Text, worded.Trail, k)
+	line.Mark, line.MarkInk = v.mark(worded.Mark, (k.opened != nil) != k.newestPlan)
+	line.Indent += float32(worded.Depth) * indent
+	if worded.Bright {
 		line.Spans[0].Ink = v.palette.Text
 	}
-	if k.inRun {
-		line.Indent += indent
-	}
-	switch e.Kind {
-	case core.Warned, core.NoteLeft, core.TurnFailed:
+	if worded.Whole {
 		line.OneRow = false
 		line.Roomy = false
 		line.Gap = detailGap
-		line.Spans[0].Ink = v.palette.Text
-	case core.TurnDone:
-		line.Trail = present.When(e.At, v.env.Now())
-	default:
 	}
-	if opens(k.Action) {
+	if worded.Opens {
 		line.Tap = func() { v.toggle(k.Action) }
 	}
 	return line
 }
 
-// opens reports whether an action has more to show than its line.
-func opens(a present.Action) bool {
-	e := a.Entry
-	hasList := e.Kind == core.PlanSet || e.Kind == core.FilesChanged
-	return a.IsTool() || a.Request != nil || hasList || e.HasBody || e.Relation.Session != ""
-}
-
-func (v *View) mark(k key) (widgets.Shape, color.NRGBA) {
+func (v *View) mark(mark present.StepMark, open bool) (widgets.Shape, color.NRGBA) {
 	p := v.palette
-	e := k.Entry
-	switch {
-	case k.running:
+	switch mark {
+	case present.RunningMark:
 		return widgets.Dot, p.Blue
-	case k.Failed():
+	case present.FailedMark:
 		return widgets.Triangle, p.Coral
-	case e.Warning != nil:
+	case present.WarningMark:
 		return widgets.Triangle, p.Amber
-	case e.Kind == core.TurnDone:
+	case present.DoneMark:
 		return widgets.Tick, p.Green
-	case k.Waits():
+	case present.WaitingMark:
 		return widgets.Diamond, p.Amber
-	case k.IsQuestion() || e.Kind == core.AskedInTerminal:
+	case present.AskedMark:
 		return widgets.Diamond, p.Faint
-	case (k.opened != nil) != k.newestPlan:
-		return widgets.Down, p.Faint
-	case opens(k.Action):
+	case present.OpensMark:
+		if open {
+			return widgets.Down, p.Faint
+		}
 		return widgets.Right, p.Faint
+	default:
+		return widgets.Speck, p.Faint
 	}
-	return widgets.Speck, p.Faint
 }
 
 func (v *View) plan(items []core.PlanItem, left float32) (lines []textview.Line) {

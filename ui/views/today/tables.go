@@ -8,6 +8,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 var (
@@ -19,6 +20,18 @@ var (
 	eventColumns = []widgets.TableColumn{{Width: 56}, {Share: 1}, {Share: 3}, {Share: 3}}
 	fileColumns  = []widgets.TableColumn{{Width: 56}, {Share: 1}, {Share: 6}}
 )
+
+// forScreen leaves a row only two of its cells on a phone, from the one at first on.
+func forScreen(row widgets.TableRow, first int) widgets.TableRow {
+	if !theme.Touch || len(row.Columns) < 3 {
+		return row
+	}
+	all := row.Cells
+	end := min(first+2, len(row.Columns))
+	row.Columns = row.Columns[first:end]
+	row.Cells = func() []widgets.Cell { return all()[first:end] }
+	return row
+}
 
 // projectRows gives the table of projects, each with its sessions.
 func (page *Page) projectRows(r *core.DayReport) []widgets.TableRow {
@@ -42,6 +55,9 @@ func (page *Page) projectRows(r *core.DayReport) []widgets.TableRow {
 		for _, s := range project.Sessions {
 			rows = append(rows, page.sessionRow(s))
 		}
+	}
+	for i := range rows {
+		rows[i] = forScreen(rows[i], 0)
 	}
 	return rows
 }
@@ -93,7 +109,7 @@ func (page *Page) listRows(r *core.DayReport) (rows []widgets.TableRow) {
 			rows = append(rows, widgets.TextRow(list, true, page.plain(translations.T(list), widgets.Title)))
 		}
 		row.ID = fmt.Sprint(list, i)
-		rows = append(rows, row)
+		rows = append(rows, forScreen(row, 2))
 	}
 	project := func(session string) widgets.Cell { return page.dim(present.DayProjectOf(r.Session(session))) }
 	event := func(e core.Entry, asked widgets.Cell, outcome func() string) widgets.TableRow {

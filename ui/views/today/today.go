@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strconv"
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -32,12 +32,12 @@ type Page struct {
 	palette *theme.Palette
 	open    func(session string, seq int64)
 
-	heading       *widgets.Text
-	date          *widgets.Field
-	later         widgets.Button
-	top, copySlot *fyne.Container
-	summary, bare *fyne.Container
-	table         *widgets.Table
+	heading        *widgets.Text
+	date           *widgets.Field
+	earlier, later widgets.Button
+	top, copySlot  *fyne.Container
+	summary, bare  *fyne.Container
+	table          *widgets.Table
 
 	day             time.Time // its noon; zero follows the present day
 	report          core.DayReport
@@ -65,10 +65,11 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 		}
 	}
 	step := func(days int) func() { return func() { page.turnTo(page.shownDay().AddDate(0, 0, days)) } }
+	page.earlier = widgets.NewIconButton(p, translations.T("day.earlier"), widgets.Left, widgets.Quiet, step(-1))
 	page.later = widgets.NewIconButton(p, translations.T("day.later"), widgets.Right, widgets.Quiet, step(1))
 	page.top = widgets.Row(4,
 		widgets.Grow(page.heading),
-		widgets.NewIconButton(p, translations.T("day.earlier"), widgets.Left, widgets.Quiet, step(-1)).Tile,
+		page.earlier.Tile,
 		widgets.AtLeast(104, 0, page.date),
 		page.later.Tile,
 		widgets.AtLeast(8, 0, widgets.Row(0)),
@@ -78,6 +79,20 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 	body := widgets.Stack(page.table.Content, widgets.Yielding(page.bare))
 	page.Content = widgets.Column(0, widgets.Pad(16, margin, page.top), widgets.Grow(body))
 	return page
+}
+
+// FitPhone leaves only the day's name and arrows in the top row, after a button that calls back.
+func (page *Page) FitPhone(back func()) {
+	leave := widgets.NewIconButton(page.palette, translations.T("card.back"), widgets.Cross, widgets.Quiet, back)
+	page.top.Objects = []fyne.CanvasObject{widgets.Grow(page.heading), page.earlier.Tile, page.later.Tile, leave.Tile}
+}
+
+// nameOf gives a day's heading, which on a phone has to be short.
+func (page *Page) nameOf(day time.Time) string {
+	if theme.Touch {
+		return present.DayName(day, page.env.Now())
+	}
+	return translations.Date("format.date", day)
 }
 
 func (page *Page) shownDay() time.Time {
@@ -97,10 +112,10 @@ func (page *Page) turnTo(day time.Time) {
 // Open fetches the day, and again now and then until [Page.Leave].
 func (page *Page) Open() {
 	day := page.shownDay()
-	if text := day.Format(time.DateOnly); page.heading.String() != translations.Date("format.date", day) {
+	if text := day.Format(time.DateOnly); page.heading.String() != page.nameOf(day) {
 		page.date.SetText(text)
 	}
-	page.heading.Set(translations.Date("format.date", day), page.palette.Text)
+	page.heading.Set(page.nameOf(day), page.palette.Text)
 	page.later.Enable(core.DayOf(day).To.Before(page.env.Now()))
 	page.fetch.Ask(page.env, core.DayOf(day), page.draw)
 	page.refresh.Set(page.env, refreshEvery, page.Open)
@@ -142,18 +157,15 @@ func (page *Page) draw(report core.DayReport, err error) {
 
 func (page *Page) drawSummary(r *core.DayReport) {
 	p := page.palette
-	figure := func(value, name string) fyne.CanvasObject {
-		return widgets.Grow(widgets.Column(4,
-			widgets.NewText(value, widgets.Heading, p.Text).Whole(),
-			widgets.NewText(translations.T(name), widgets.Detail, p.Dim).Whole().AtMost(figureWidth),
-		))
+	figures := widgets.Row(12)
+	if theme.Touch {
+		figures = container.NewGridWithColumns(3)
 	}
-	figures := widgets.Row(12,
-		figure(strconv.Itoa(len(r.Sessions)), "day.sessions"),
-		figure(strconv.Itoa(len(r.Tasks)), "day.tasks"),
-		figure(strconv.Itoa(len(r.Files)), "day.files"),
-		figure(strconv.Itoa(len(r.Approvals)), "day.approvals"),
-		figure(present.Duration(r.Waited), "day.waited"),
-	)
+	for _, figure := range present.DayFigures(r) {
+		figures.Add(widgets.Grow(widgets.Column(4,
+			widgets.NewText(figure.Value, widgets.Heading, p.Text).Whole(),
+			widgets.NewText(figure.Name, widgets.Detail, p.Dim).Whole().AtMost(figureWidth),
+		)))
+	}
 	widgets.Fill(page.summary, widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(16, figures, chart(p, r)))))
 }

@@ -1,9 +1,6 @@
 package window
 
 import (
-	"slices"
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -33,42 +30,6 @@ func (v *View) drawProblems() {
 		}
 		widgets.Fill(v.problems, banners...)
 	}
-}
-
-// drawLost offers to bring back the sessions that went down with their machine.
-func (v *View) drawLost() {
-	lost := v.snapshot.Lost
-	p := v.palette
-	if slices.Equal(lost, v.shownLost) {
-		return
-	}
-	v.shownLost = lost
-	if len(lost) == 0 {
-		widgets.Fill(v.lost)
-		v.Content.Refresh()
-		return
-	}
-	titles := make([]string, len(lost))
-	for i, session := range lost {
-		titles[i] = session.Title
-	}
-	var back widgets.Button
-	back = widgets.NewButton(p, translations.T("lost.resume"), widgets.Primary, func() {
-		back.Enable(false)
-		for _, session := range lost {
-			v.resume(session.Session, func() { back.Enable(true) })
-		}
-	})
-	text := present.SafeLine(translations.T("lost.text", "Count", len(lost), "Titles", strings.Join(titles, ", ")))
-	widgets.Fill(v.lost, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8,
-		widgets.NewIcon(widgets.Diamond, p.Amber),
-		widgets.Grow(widgets.NewText(text, widgets.Body, p.Text)),
-		widgets.NewButton(p, translations.T("lost.forget"), widgets.Quiet, func() {
-			v.env.Send(core.ForgetLost{}, v.report)
-		}).Tile,
-		back.Tile,
-	))))
-	v.Content.Refresh()
 }
 
 // drawMeeting asks whether agents may share context.

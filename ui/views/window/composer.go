@@ -12,7 +12,6 @@ import (
 	"skerry/ui/present"
 	"skerry/ui/present/compose"
 	"skerry/ui/views/card"
-	"skerry/ui/views/sendfiles"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -34,6 +33,7 @@ type composer struct {
 	other, steering                       *widgets.Tile
 	button                                widgets.Button
 	pending                               *pendingList
+	upload                                *upload
 	suggester                             *suggester
 	drafts                                *draftBook
 
@@ -61,6 +61,7 @@ func newComposer(f *frame, resized, sent func()) *composer {
 		sent:       sent,
 		rows:       1,
 		pending:    newPendingList(f),
+		upload:     newUpload(f, resized),
 		quick:      widgets.Row(4),
 		editor:     widgets.NewEditor(),
 		hint:       widgets.NewText("", widgets.Detail, p.Dim),
@@ -96,7 +97,7 @@ func newComposer(f *frame, resized, sent func()) *composer {
 		c.helpers.Add(widgets.NewIconTile(p, translations.T("composer.prompts"), widgets.Clock, c.showPrompts))
 		c.other.Tip = chord(fyne.KeyM)
 	}
-	c.content = widgets.Column(4, c.pending.content, c.quick, c.entry, c.below)
+	c.content = widgets.Column(4, c.pending.content, c.upload.content, c.quick, c.entry, c.below)
 	return c
 }
 
@@ -115,13 +116,7 @@ func (c *composer) helper(key, label string, action func()) *widgets.Tile {
 func (c *composer) forTouch() {
 	p := c.palette
 	attach := widgets.NewIconButton(p, translations.T("launch.image"), widgets.Plus, widgets.Ordinary, func() {
-		session := c.session.ID
-		sendfiles.Pick(c.env, func(attachment sendfiles.Attachment, err error) {
-			c.report(err)
-			if err == nil {
-				attachment.Send(c.env, session, c.report)
-			}
-		})
+		c.upload.pick(c.session.ID)
 	})
 	c.entry.Objects = slices.Insert(c.entry.Objects, 0, fyne.CanvasObject(attach.Tile))
 	for _, reply := range []string{"goOn", "test", "commit"} {

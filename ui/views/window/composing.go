@@ -236,6 +236,15 @@ func (c *composer) reply() {
 }
 
 func (c *composer) tell(steer bool) {
+	session := c.session.ID
+	tellAfterwards := func() {
+		if c.session.ID == session { // or the text stays in its draft
+			c.tell(steer)
+		}
+	}
+	if c.upload.holds(tellAfterwards) {
+		return
+	}
 	text := compose.Expand(c.draft(), c.editor.Written())
 	c.submit(core.SendMessage{Session: c.session.ID, Text: text, Steer: steer, Resume: !c.session.Live()})
 }

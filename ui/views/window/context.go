@@ -11,6 +11,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/compose"
 	"skerry/ui/widgets"
 )
 
@@ -114,50 +115,32 @@ func (f *frame) outboxPanel(parts *fyne.Container) fyne.CanvasObject {
 
 func (f *frame) outboxParts(item core.OutboxItem, about string) *fyne.Container {
 	p := f.palette
-	name := present.Join(core.FirstLine(item.Text))
-	ink := p.Dim
-	if item.Kind == core.OutboxFile {
-		name = present.Join(name, present.Size(item.Size))
-	}
-	switch {
-	case item.State == core.Delivered:
-		ink = p.Green
-	case item.State == core.Undelivered:
-		ink = p.Coral
-	case item.Why != nil:
-		ink = p.Amber
-	}
+	pending := compose.PendingOf(item)
 	state := widgets.Row(8,
-		widgets.NewText(present.OutboxState(item), widgets.Detail, ink),
+		widgets.NewText(pending.Status, widgets.Detail, p.Wording(pending.State)),
 		widgets.NewText(about, widgets.Detail, p.Dim),
 	)
 	row := widgets.Row(4,
 		widgets.Pad(0, 6, widgets.NewIcon(outboxShapes[item.Kind], p.Dim)),
-		widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)),
+		widgets.Grow(widgets.Column(2, widgets.NewText(pending.Name, widgets.Body, p.Text), state)),
 	)
-	queued := item.State == core.Queued
-	if item.Held() {
+	if pending.SendNow != nil {
 		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() {
-			f.env.Send(core.EditMessage{Item: item.ID, Text: item.Text}, f.report)
+			f.env.Send(pending.SendNow, f.report)
 		}).Tile)
 	}
-	editable := queued && len(item.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
-	if editable && item.Kind == core.OutboxMessage {
+	if pending.CanEdit {
 		row.Add(widgets.NewIconButton(p, translations.T("parcel.edit"), widgets.Pencil, widgets.Quiet, func() {
 			f.reword(item)
 		}).Tile)
 	}
-	if item.State != core.Delivered && !editable && item.Kind == core.OutboxMessage {
+	if pending.CanCopy {
 		row.Add(widgets.NewButton(p, translations.T("agents.copy"), widgets.Quiet, func() {
 			fyne.CurrentApp().Clipboard().SetContent(item.Text)
 		}).Tile)
 	}
-	remove := "parcel.clear"
-	if queued {
-		remove = "parcel.cancel"
-	}
-	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() {
-		f.env.Send(core.Withdraw{Item: item.ID, Sent: !queued}, f.report)
+	row.Add(widgets.NewIconButton(p, pending.RemoveLabel, widgets.Cross, widgets.Quiet, func() {
+		f.env.Send(pending.Remove, f.report)
 	}).Tile)
 	return row
 }

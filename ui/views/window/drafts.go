@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"skerry/core"
 	"skerry/ui/present/compose"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/theme"
 )
 
 const (
@@ -20,8 +20,7 @@ const (
 	draftRetry    = 5 * time.Second
 )
 
-// A draftBook has every session's draft, and keeps the core's copies up to date. A phone has no core of its own, so
-// there it only holds them.
+// A draftBook has every session's draft, and keeps the core's copies up to date.
 type draftBook struct {
 	env widgets.Env
 	// changed is called when drafts have come from the core, or saving has begun or ceased to fail.
@@ -46,7 +45,7 @@ func newDraftBook(env widgets.Env, changed func()) *draftBook {
 		drafts:  map[string]core.Draft{},
 		unsaved: map[string]bool{},
 		edited:  map[string]bool{},
-		stale:   !theme.Touch,
+		stale:   true,
 		last:    make(chan struct{}),
 	}
 	close(b.last)
@@ -67,7 +66,7 @@ func (b *draftBook) set(draft core.Draft) {
 func (b *draftBook) touch(session string, delay time.Duration) {
 	b.unsaved[session] = true
 	b.edited[session] = true
-	if !b.saving.Pending() && !theme.Touch {
+	if !b.saving.Pending() {
 		b.saving.Set(b.env, delay, b.save)
 	}
 }
@@ -156,9 +155,6 @@ func (b *draftBook) adopt(stored []core.Draft) {
 
 func (b *draftBook) save() {
 	b.saving.Stop()
-	if theme.Touch {
-		return
-	}
 	if !b.loaded { // saving now could replace a draft that has not been seen
 		b.stale = b.answers == nil
 		b.load()
@@ -190,7 +186,7 @@ func (b *draftBook) leave() {
 	if len(b.unsaved) > 0 {
 		b.save()
 	}
-	b.stale = !theme.Touch
+	b.stale = true
 }
 
 // await returns once the core has every draft, or has taken too long.
@@ -204,4 +200,29 @@ func (b *draftBook) await() {
 			return
 		}
 	}
+}
+
+// A replyDraft is the reply to one request, for a card that has a field of its own.
+type replyDraft struct {
+	book    *draftBook
+	request core.Request
+}
+
+// Get implements [card.Draft].
+func (r replyDraft) Get() string {
+	if draft := r.book.of(r.request.Session); draft.Request == r.request.ID {
+		return draft.Reply.Text
+	}
+	return ""
+}
+
+// Set implements [card.Draft].
+func (r replyDraft) Set(text string) {
+	draft := r.book.of(r.request.Session)
+	if draft.Request != r.request.ID {
+		draft = compose.Release(draft)
+	}
+	draft.Request = r.request.ID
+	draft.Reply = core.Typed{Text: text, Caret: utf8.RuneCountInString(text)}
+	r.book.set(draft)
 }

@@ -8,14 +8,12 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 )
 
 func (f *frame) end(session core.Session) {
-	text := translations.T("session.endHelp")
-	if session.Hosting.Worktree.Path != "" {
-		text += " " + translations.T("worktree.endHelp")
-	}
+	title, text := triage.EndQuestion(&session)
 	end := widgets.NewButton(f.palette, translations.T("session.endNow"), widgets.Primary, func() {
 		finish := f.dialogs.Finish(present.Problem)
 		f.env.Send(core.End{Session: session.ID}, func(err error) {
@@ -27,7 +25,6 @@ func (f *frame) end(session core.Session) {
 			}
 		})
 	})
-	title := translations.T("session.endTitle", "Title", present.Title(&session))
 	f.dialogs.Open(title, widgets.Paragraph(text, widget.MediumImportance), nil, end.Tile)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -48,7 +49,9 @@ func (l *pendingList) draw(session string) {
 	for _, item := range pending[:min(len(pending), most)] {
 		rows = append(rows, l.outboxRow(item, ""))
 	}
-	if more := len(pending) - most; more > 0 {
+	if more := len(pending) - most; more > 0 && theme.Touch { // a phone has no Context tab
+		rows = []fyne.CanvasObject{l.scrolling(pending, widgets.Column(4, rows...).MinSize().Height)}
+	} else if more > 0 {
 		text := translations.T("composer.more", "N", more)
 		if most == 0 {
 			text = translations.T("composer.waiting", "N", more)
@@ -57,4 +60,14 @@ func (l *pendingList) draw(session string) {
 	}
 	widgets.ShowIf(len(rows) > 0, l.content)
 	widgets.Fill(l.content, rows...)
+}
+
+// scrolling lists all the items, in a little more than the height of those that have room.
+func (l *pendingList) scrolling(pending []core.OutboxItem, height float32) fyne.CanvasObject {
+	const peek = 24 // of the next row, which shows that there are more
+	all := widgets.Column(4)
+	for _, item := range pending {
+		all.Add(l.outboxRow(item, ""))
+	}
+	return widgets.AtLeast(0, height+peek, container.NewVScroll(all))
 }

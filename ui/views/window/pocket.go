@@ -1,8 +1,8 @@
 package window
 
 import (
-	"maps"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -10,6 +10,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
@@ -21,6 +22,8 @@ const (
 	pocketRows   = 14
 	// cardRoom is the height of a card without its text and with a drawer open, and of the bars around it.
 	cardRoom = 600
+	// moveTime is how long rows that have appeared or moved take no tap.
+	moveTime = 300 * time.Millisecond
 )
 
 // A Pocket is the Sessions tab as a phone's three pages, each one column wide. Its methods run on the loop.
@@ -37,11 +40,15 @@ type Pocket struct {
 	card           *card.Card
 	wanted         string // the request that was picked
 	follower       outboxFollower
-	age            widgets.Alarm
+	age, moving    widgets.Alarm
+	lost           *lostBanner
+	pair           func()
+	shownRows      []widgets.RowKey
+	shownCalm      triage.Calm
 }
 
 // NewPocket makes the pages. It calls turned when a session has been opened or left.
-func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, launch, turned func()) *Pocket {
+func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, launch, pair, turned func()) *Pocket {
 	f := &frame{
 		env:      env,
 		launch:   launch,
@@ -66,32 +73,38 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 	k.reader = newReader(f, k.draw)
 	k.reader.lost = func() { k.Open("") }
 	k.sessions = newPocketSessions(f, k.draw)
-	k.items = newPocketList(f, k.sessions.history.more, func(session, item string) {
+	k.items = newPocketList(f, k.sessions.history, func(session, item string) {
+		if k.moving.Pending() {
+			return
+		}
 		k.wanted = item
 		if k.snapshot.RequestIndex(item) < 0 {
 			k.Open(session)
 		}
 		k.draw()
 	})
-	k.calm = widgets.Empty(p, translations.T("phone.calmTitle"), translations.T("phone.calmHint"))
-	k.column = widgets.Column(0, widgets.Grow(widgets.Stack(k.items.rows.Content, k.calm)), k.asking)
+	k.items.isMoving = k.moving.Pending
+	k.calm = widgets.Stack()
+	k.lost = newLostBanner(f)
+	k.pair = pair
+	k.column = widgets.Column(0, k.lost.content, widgets.Grow(widgets.Stack(k.items.rows.Content, k.calm)), k.asking)
 	k.Inbox = k.column
 	k.Sessions = k.sessions.content
 	k.Session = k.reader.detail.content
+	drafts := k.reader.detail.composer.drafts
+	drafts.load()
+	drafts.await() // they are on this phone
 	return k
 }
+
+// OpenAt turns to an entry of a session, or to its end for 0.
+func (k *Pocket) OpenAt(session string, seq int64) { k.open(Place{Session: session, Entry: seq}) }
 
 // Open turns to a session or, with none, back from it.
 func (k *Pocket) Open(session string) { k.open(Place{Session: session}) }
 
 // Opened gives the session that is open, or "".
 func (k *Pocket) Opened() string { return k.reader.selected }
-
-// TakeOver goes on where another was, with its drafts.
-func (k *Pocket) TakeOver(old *Pocket) {
-	maps.Copy(k.reader.detail.composer.drafts.drafts, old.reader.detail.composer.drafts.drafts)
-	k.Open(old.Opened())
-}
 
 // Render draws a snapshot.
 func (k *Pocket) Render(snapshot *core.Snapshot) {
@@ -100,11 +113,13 @@ func (k *Pocket) Render(snapshot *core.Snapshot) {
 	k.draw()
 }
 
-// Close stops all drawing.
+// Close stops all drawing, and returns once the drafts are stored.
 func (k *Pocket) Close() {
 	k.age.Stop()
 	k.reader.leave()
 	k.closeCard()
+	k.reader.detail.composer.drafts.leave()
+	k.reader.detail.composer.drafts.await()
 }
 
 func (k *Pocket) draw() {
@@ -118,10 +133,30 @@ func (k *Pocket) draw() {
 	if k.card != nil {
 		rows = slices.DeleteFunc(rows, func(row widgets.RowKey) bool { return row.ID == k.card.ID() })
 	}
+	if !slices.Equal(rows, k.shownRows) {
+		k.shownRows = rows
+		k.moving.Set(k.env, moveTime, func() {})
+	}
+	k.drawCalm()
+	k.lost.draw()
 	widgets.ShowIf(len(rows) == 0, k.calm)
 	k.items.rows.Set(rows[min(len(rows), 1):]) // the page has that heading
 	widgets.Arrange(k.column)
 	k.age.Set(k.env, ageEvery, k.draw)
+}
+
+// drawCalm says why the inbox lists nothing.
+func (k *Pocket) drawCalm() {
+	calm := triage.CalmOf(k.snapshot.Machines, k.env.Now())
+	if calm == k.shownCalm {
+		return
+	}
+	k.shownCalm = calm
+	var offers []fyne.CanvasObject
+	if calm.Removed {
+		offers = append(offers, widgets.NewButton(k.palette, translations.T("phone.pairAgain"), widgets.Primary, k.pair).Tile)
+	}
+	widgets.Fill(k.calm, widgets.Empty(k.palette, calm.Title, calm.Hint, offers...))
 }
 
 func (k *Pocket) closeCard() {
@@ -135,12 +170,14 @@ func (k *Pocket) closeCard() {
 // drawCard shows the oldest request, or the one that was picked, within reach of a thumb.
 func (k *Pocket) drawCard() {
 	p := k.palette
-	requests := k.snapshot.Requests
+	awake := k.snapshot.WithoutSnoozed()
+	requests := awake.Requests
+	drafts := k.reader.detail.composer.drafts
 	if len(requests) == 0 || k.Opened() != "" {
 		k.closeCard()
 		return
 	}
-	at := max(k.snapshot.RequestIndex(k.wanted), 0)
+	at := max(awake.RequestIndex(k.wanted), 0)
 	request := requests[at]
 	k.wanted = request.ID
 	if k.card == nil || k.card.ID() != request.ID {
@@ -154,6 +191,7 @@ func (k *Pocket) drawCard() {
 			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/textview.ListingRowHeight), 4), pocketRows),
 			Resized:  k.column.Refresh,
 			Keyboard: ownKeyboard{k.canvas},
+			Typed:    replyDraft{drafts, request},
 		}, request)
 		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8,
 			widgets.Chip(p, present.SafeLine(session.Badge)),

@@ -76,7 +76,9 @@ func (s *pocketList) newInboxRow(item core.InboxItem) *inboxRow {
 	}
 	r.top = widgets.Row(8, widgets.Grow(r.project), r.age)
 	dismiss := widgets.NewIconButton(p, translations.T("inbox.dismiss"), widgets.Cross, widgets.Quiet, func() {
-		s.env.Send(core.Dismiss{Item: item.ID}, nil)
+		if !s.isMoving() {
+			s.env.Send(core.Dismiss{Item: item.ID}, s.report)
+		}
 	})
 	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitNoDialog {
 		dismiss.Hide()

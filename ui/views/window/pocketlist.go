@@ -2,8 +2,6 @@ package window
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +9,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -18,19 +17,21 @@ import (
 // The kinds of row in the list of sessions.
 const (
 	sectionKind = "section"
-	projectKind = "project"
+	historyKind = "history"
 	inboxKind   = "inbox"
 	liveKind    = "live"
 	pastKind    = "past"
 	moreKind    = "more"
 )
 
-// A pocketList is a phone's inbox, or its live sessions by project with History below them.
+// A pocketList is a phone's inbox, or its sessions by what they need, with History below them.
 type pocketList struct {
 	*frame
 	rows *widgets.List
 	pick func(session, request string)
-	more widgets.Button
+	past *pocketHistory
+	// isMoving reports whether the rows of an inbox have only just come to where they are.
+	isMoving func() bool
 
 	// What the rows draw. They are built as they come into sight, by when the frame may have a newer snapshot.
 	drawn    *core.Snapshot
@@ -38,8 +39,8 @@ type pocketList struct {
 	items    map[string]core.InboxItem
 }
 
-func newPocketList(f *frame, more widgets.Button, pick func(session, request string)) *pocketList {
-	l := &pocketList{frame: f, pick: pick, more: more}
+func newPocketList(f *frame, past *pocketHistory, pick func(session, request string)) *pocketList {
+	l := &pocketList{frame: f, pick: pick, past: past}
 	l.rows = widgets.NewList(2, 8, l.build)
 	return l
 }
@@ -51,23 +52,27 @@ func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
 	))
 }
 
-func (l *pocketList) draw(past *pocketHistory) {
+func (l *pocketList) draw() {
+	past := l.past
 	l.drawn = l.snapshot
 	l.sessions = make(map[string]*core.Session, len(l.snapshot.Sessions)+len(past.sessions))
-	live := slices.DeleteFunc(present.ByUrgency(l.snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
 	var keys []widgets.RowKey
 	add := func(session *core.Session) {
 		l.sessions[session.ID] = session
 		keys = append(keys, keyOf(session))
 	}
-	for _, project := range byProject(live) {
-		keys = append(keys, widgets.RowKey{Kind: projectKind, ID: present.Project(project[0])})
-		for _, session := range project {
-			add(session)
+	pinned := make([]*core.Session, len(past.pinned))
+	for i := range past.pinned {
+		pinned[i] = &past.pinned[i]
+	}
+	for _, group := range triage.BySection(triage.Rows(l.snapshot, pinned...)) {
+		keys = append(keys, widgets.RowKey{Kind: sectionKind, ID: group.Name})
+		for _, row := range group.Rows {
+			add(row.Session)
 		}
 	}
-	if len(past.sessions) > 0 {
-		keys = append(keys, widgets.RowKey{Kind: sectionKind, ID: translations.T("history.title")})
+	if len(past.sessions) > 0 || past.isFiltered() {
+		keys = append(keys, widgets.RowKey{Kind: historyKind})
 	}
 	newer := l.snapshot.SessionsByID()
 	for i := range past.sessions {
@@ -81,23 +86,6 @@ func (l *pocketList) draw(past *pocketHistory) {
 	l.rows.Set(keys)
 }
 
-// byProject groups sessions in an order that does not depend on their states, so that rows stay put.
-func byProject(sessions []*core.Session) [][]*core.Session {
-	named := map[string][]*core.Session{}
-	for _, session := range sessions {
-		name := present.Project(session)
-		named[name] = append(named[name], session)
-	}
-	var projects [][]*core.Session
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		slices.SortFunc(named[name], func(a, b *core.Session) int {
-			return cmp.Or(a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
-		})
-		projects = append(projects, named[name])
-	}
-	return projects
-}
-
 func keyOf(session *core.Session) widgets.RowKey {
 	if session.Live() {
 		return widgets.RowKey{Kind: liveKind, ID: session.ID}
@@ -107,13 +95,16 @@ func keyOf(session *core.Session) widgets.RowKey {
 
 func (l *pocketList) build(key widgets.RowKey) widgets.ListRow {
 	switch key.Kind {
-	case sectionKind, projectKind:
+	case historyKind:
+		heading := groupHeading(l.palette, translations.T("history.title"))
+		return widgets.ListRow{Object: widgets.Row(0, widgets.Grow(heading), l.past.narrow.Tile)}
+	case sectionKind:
 		return widgets.ListRow{Object: groupHeading(l.palette, key.ID)}
 	case inboxKind:
 		return l.buildInboxRow(key)
 	case moreKind:
-		l.more.OnFocused = func() { l.rows.Reveal(key) }
-		return widgets.ListRow{Object: l.more.Tile}
+		l.past.more.OnFocused = func() { l.rows.Reveal(key) }
+		return widgets.ListRow{Object: l.past.more.Tile}
 	}
 	row := newSessionRow(l.palette, l.sessions[key.ID], func() { l.pick(key.ID, "") })
 	return widgets.ListRow{Object: row.tile, Update: func() {
@@ -145,17 +136,16 @@ func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionR
 }
 
 func (r *sessionRow) draw(p *theme.Palette, snapshot *core.Snapshot, s *core.Session, now time.Time) {
-	age := present.Span(now.Sub(s.ChangedAt))
-	status := present.Join(present.Status(snapshot, s, now), s.Branch)
-	if !s.Live() {
-		age = present.When(s.HeardAt, now)
-		status = present.Place(s)
+	row := triage.RowOf(snapshot, s)
+	status := row.Place()
+	if s.Live() {
+		status = present.Join(status, row.Detail(snapshot, now))
 	}
 	r.tile.Name = present.Title(s)
-	r.mark.Set(widgets.ShapeOf(s.DisplayState()), p.Of(s.DisplayState()))
+	r.mark.Set(widgets.ShapeOf(row.State()), p.Of(row.State()))
 	r.title.Set(present.Title(s), p.Text)
-	r.age.Set(age, p.Dim)
-	r.status.Set(status, p.Wording(s.DisplayState()))
+	r.age.Set(row.Age(now), p.Dim)
+	r.status.Set(status, p.Wording(row.State()))
 	r.lines.Set(translations.T("session.lines", "Added", s.Added, "Removed", s.Removed), p.Dim)
 	widgets.ShowIf(s.Added+s.Removed > 0, r.lines)
 	widgets.ShowIf(s.Live(), r.mark)

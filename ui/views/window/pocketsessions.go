@@ -21,7 +21,7 @@ func newPocketSessions(f *frame, redraw func()) *pocketSessions {
 	p := f.palette
 	s := &pocketSessions{frame: f, search: newSearch(f, redraw), history: newPocketHistory(f, redraw)}
 	s.gauges = newGauges(f)
-	s.list = newPocketList(f, s.history.more, func(session, _ string) { f.open(Place{Session: session}) })
+	s.list = newPocketList(f, s.history, func(session, _ string) { f.open(Place{Session: session}) })
 	launch := widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch)
 	s.empty = widgets.Empty(p, translations.T("empty.title"), translations.T("phone.emptyHint"), launch.Tile)
 	lists := widgets.Stack(s.list.rows.Content, s.search.results)
@@ -32,12 +32,12 @@ func newPocketSessions(f *frame, redraw func()) *pocketSessions {
 
 func (s *pocketSessions) draw() {
 	s.history.follow()
-	bare := len(s.snapshot.Sessions)+len(s.history.sessions)+s.snapshot.Import.Total == 0
+	bare := len(s.snapshot.Sessions)+len(s.history.sessions)+s.snapshot.Import.Total == 0 && !s.history.isFiltered()
 	widgets.ShowIf(bare, s.empty)
 	widgets.ShowIf(!bare, s.body)
 	widgets.ShowIf(s.search.active(), s.search.results)
 	widgets.ShowIf(!s.search.active(), s.list.rows.Content)
-	s.list.draw(s.history)
+	s.list.draw()
 	s.gauges.draw()
 	widgets.Arrange(s.body)
 }

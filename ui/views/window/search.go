@@ -31,7 +31,7 @@ type search struct {
 	results *textview.View
 
 	hits    []core.SearchHit
-	picked  int64
+	picked  core.SearchHit
 	entered bool // before the hits had come
 	pause   widgets.Alarm
 	fetch   widgets.Fetch[[]core.SearchHit]
@@ -86,26 +86,30 @@ func (s *search) say(text string) {
 
 func (s *search) run() {
 	s.pause.Set(s.env, noticeTime, func() { s.say(translations.T("search.running")) })
-	s.fetch.Ask(s.env, core.Search{Text: s.field.Text, Limit: mostHits}, func(hits []core.SearchHit, err error) {
-		s.pause.Stop()
-		switch {
-		case errors.Is(err, context.Canceled):
-		case err != nil:
-			s.say(present.Problem(err))
-		case len(hits) == 0:
-			s.say(translations.T("search.none"))
-		default:
-			s.hits = hits
-			s.results.Open(&textview.List[core.SearchHit]{Items: hits, Draw: s.lines})
-			if s.entered {
-				s.enter()
+	s.fetch.Ask(
+		s.env,
+		core.Search{Text: s.field.Text, Limit: mostHits, Titles: true},
+		func(hits []core.SearchHit, err error) {
+			s.pause.Stop()
+			switch {
+			case errors.Is(err, context.Canceled):
+			case err != nil:
+				s.say(present.Problem(err))
+			case len(hits) == 0:
+				s.say(translations.T("search.none"))
+			default:
+				s.hits = hits
+				s.results.Open(&textview.List[core.SearchHit]{Items: hits, Draw: s.lines})
+				if s.entered {
+					s.enter()
+				}
 			}
-		}
-	})
+		},
+	)
 }
 
 func (s *search) pick(hit core.SearchHit) {
-	s.picked = hit.Seq
+	s.picked = hit
 	s.results.Update(&textview.List[core.SearchHit]{Items: s.hits, Draw: s.lines}, 0)
 	s.open(Place{Tab: Sessions, Session: hit.Session, Entry: hit.Seq, Found: s.field.Text})
 }
@@ -119,10 +123,13 @@ func (s *search) lines(hit core.SearchHit) []textview.Line {
 	where.OneRow = true
 	where.Trail = present.When(hit.At, s.env.Now())
 	found := textview.Line{Spans: s.highlighted(present.Join(core.Clip(hit.Excerpt, 100)))}
-	lines := []textview.Line{title, where, found}
+	lines := []textview.Line{title, where}
+	if hit.Excerpt != "" { // a session that was found by its title has none
+		lines = append(lines, found)
+	}
 	for i := range lines {
 		lines[i].Tap = func() { s.pick(hit) }
-		if hit.Seq == s.picked {
+		if hit == s.picked {
 			lines[i].Ground = p.Raised
 		}
 	}

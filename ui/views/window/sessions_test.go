@@ -101,6 +101,7 @@ func TestAnUndoIsPreviewedAndLeavesOutWhatTheUserChangedUnlessItIsTicked(t *test
 	s.TapText("b.go")
 	s.Tap("Restore")
 	s.Until("it is restored too", func() bool { return s.Read("api/b.go") == "package b\n" })
+	s.Lacks("Put back as")
 	s.Tap("Which changes")
 	s.Tap("Git")
 	s.Shows("Nothing has changed since the last commit.")

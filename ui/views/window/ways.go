@@ -2,21 +2,23 @@ package window
 
 import (
 	"cmp"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
 // The ways to look at a session.
 const (
-	asTimeline = "timeline"
-	asChanges  = "changes"
-	asTerminal = "terminal"
-	asShell    = "shell"
-	asReplay   = "replay"
+	asTimeline = triage.AsTimeline
+	asChanges  = triage.AsChanges
+	asTerminal = triage.AsTerminal
+	asShell    = triage.AsShell
+	asReplay   = triage.AsReplay
 )
 
 // allWays gives the order of the tabs. In a window the changes are last, since their tab comes and goes as the others
@@ -30,26 +32,12 @@ func allWays() []string {
 
 // waysFor gives the ways in which a session can be shown now.
 func (r *reader) waysFor(s *core.Session) []string {
-	ways := []string{asTimeline}
-	if r.narrow {
-		ways = append(ways, asChanges)
-	}
-	launched := s.Hosting.Terminal != ""
-	if launched && s.Live() {
-		ways = append(ways, asTerminal)
-	}
-	if r.detail.hasShell(s) {
-		ways = append(ways, asShell)
-	}
-	if launched && !s.Hosting.Structured && !theme.Touch { // of a structured session, only its server's log is recorded
-		ways = append(ways, asReplay)
-	}
-	return ways
+	ways := triage.Ways(s, r.detail.not, theme.Touch)
+	// A wide window has the changes in a pane of their own.
+	return slices.DeleteFunc(ways, func(way string) bool { return way == asChanges && !r.narrow })
 }
 
-// hasShell reports whether a session's folder may exist. Until that is known the way is offered, so that the header
-// does not jump at each change of session.
-func (d *detail) hasShell(s *core.Session) bool { return s.Cwd != "" && d.not.Shell == nil }
+func (d *detail) hasShell(s *core.Session) bool { return triage.HasShell(s, d.not) }
 
 // wayOf gives how a session is shown. Unless the user has chosen, one that only its terminal tells of opens there.
 func (d *detail) wayOf(s *core.Session) string {
@@ -72,7 +60,7 @@ func (d *detail) needsTerminal(s *core.Session) bool {
 	if !s.Live() || s.Hosting.Structured {
 		return false
 	}
-	return !s.HasReported && s.ID != d.resumed || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
+	return !s.HasReported && s.ID != d.resumed || triage.NeedsTerminal(d.snapshot, s)
 }
 
 // vacate takes something out of the middle that is about to be shown elsewhere.

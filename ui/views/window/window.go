@@ -105,19 +105,20 @@ type View struct {
 	Content fyne.CanvasObject
 
 	*frame
-	host                    Host
-	tab                     Tab
-	problems, lost, meeting *fyne.Container
-	panes, page             *fyne.Container
-	divider                 *widgets.Divider
-	side                    *sidebar
-	sessions                *sessionsPage
-	history                 *history.Page
-	context                 *contextPage
-	today                   *today.Page
-	chat                    *chat.Page
-	graph                   *graph.Page
-	settings                *settings.Page
+	host              Host
+	tab               Tab
+	problems, meeting *fyne.Container
+	lost              *lostBanner
+	panes, page       *fyne.Container
+	divider           *widgets.Divider
+	side              *sidebar
+	sessions          *sessionsPage
+	history           *history.Page
+	context           *contextPage
+	today             *today.Page
+	chat              *chat.Page
+	graph             *graph.Page
+	settings          *settings.Page
 
 	pastEntries     []palette.Entry // the sessions in History, as the palette finds them
 	pastEntriesSeen core.PastVersion
@@ -125,7 +126,6 @@ type View struct {
 	closed         bool
 	sized          fyne.Size
 	shownProblem   string
-	shownLost      []core.LostSession
 	shownMeeting   core.SharedCheckout
 	outboxFollower outboxFollower
 	age            widgets.Alarm
@@ -147,7 +147,7 @@ func New(host Host) *View {
 		frame:    f,
 		host:     host,
 		problems: widgets.Column(0),
-		lost:     widgets.Column(0),
+		lost:     newLostBanner(f),
 		meeting:  widgets.Column(0),
 		page:     container.NewStack(),
 	}
@@ -156,7 +156,7 @@ func New(host Host) *View {
 	v.side = newSidebar(v)
 	v.divider = widgets.NewDivider(p, v.dragListTo, host.Rearranged)
 	v.panes = container.New(split{v.listWidth}, v.side.content, v.page, v.divider)
-	all := widgets.Column(0, v.problems, v.lost, v.meeting, widgets.Grow(v.panes))
+	all := widgets.Column(0, v.problems, v.lost.content, v.meeting, widgets.Grow(v.panes))
 	tips := widgets.NewTips(host.Loop, p, host.Canvas)
 	v.Content = widgets.Stack(f.ground, widgets.AtLeast(LeastWidth, LeastHeight, all), tips.Layer)
 	v.bindKeys()
@@ -294,7 +294,9 @@ func (v *View) draw() {
 		return
 	}
 	v.drawProblems()
-	v.drawLost()
+	if v.lost.draw() {
+		v.Content.Refresh()
+	}
 	v.drawMeeting()
 	rows := v.side.rows()
 	if v.sessions.selected == "" && len(rows) > 0 && v.tab == Sessions {

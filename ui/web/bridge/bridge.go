@@ -1,39 +1,89 @@
 //go:build js
 
-// Package bridge lets a page's scripts use the Go client, through the functions that client.js describes.
+// Package bridge lets the web app use the Go client. Both run in a worker, whose script is app/link/worker.ts.
 package bridge
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"io/fs"
 	"syscall/js"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/web/view"
 )
 
-// A Bridge connects one page to the client.
+// A Bridge connects one page to the client. WebAssembly runs one goroutine at a time, so it needs no lock.
 type Bridge struct {
 	DecodeAction func(name string, body []byte) (core.Action, error)
 
-	client       core.Client
-	files        map[string][]byte
-	terminals    map[string]core.Stream
-	stopWatching context.CancelFunc
+	client    core.Client
+	views     *view.Views
+	problem   error
+	files     map[string][]byte
+	cancels   map[int]context.CancelFunc // by the number of a call that is under way
+	terminals map[int]core.Stream        // by the number of the call that opened each
 }
 
-// TakeFile gives a file that the page has handed over, and forgets it.
+// TakeFile gives a file that the page has sent with a command.
 func (b *Bridge) TakeFile(path string) ([]byte, error) {
 	data, known := b.files[path]
-	delete(b.files, path)
 	if !known {
 		return nil, fs.ErrNotExist
 	}
 	return data, nil
+}
+
+// Run serves the page, and never returns. If starting the client failed, problem says why.
+func (b *Bridge) Run(client core.Client, problem error) {
+	b.client = client
+	b.views = view.New(client)
+	b.problem = problem
+	b.files = map[string][]byte{}
+	b.cancels = map[int]context.CancelFunc{}
+	b.terminals = map[int]core.Stream{}
+	js.Global().Call("skerryStarted", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		b.take(args[0])
+		return nil
+	}))
+	select {}
+}
+
+// take begins to serve one of the page's messages, which app/link/messages.ts describes.
+func (b *Bridge) take(message js.Value) {
+	number := message.Get("call").Int()
+	switch verb := message.Get("verb").String(); verb {
+	case "cancel":
+		if cancel := b.cancels[number]; cancel != nil {
+			cancel()
+		}
+	default:
+		ctx, cancel := context.WithCancel(context.Background())
+		b.cancels[number] = cancel
+		go func() {
+			defer delete(b.cancels, number)
+			defer cancel()
+			value, err := b.serve(ctx, verb, message)
+			finish(number, value, err)
+		}()
+	}
+}
+
+func (b *Bridge) serve(ctx context.Context, verb string, message js.Value) (any, error) {
+	switch verb {
+	case "ask":
+		return b.views.Answer(ctx, message.Get("name").String(), []byte(message.Get("body").String()))
+	case "send":
+		return nil, b.send(ctx, message)
+	case "watch":
+		return nil, b.watch(ctx, message.Get("call").Int())
+	case "open":
+		return nil, b.showTerminal(ctx, message)
+	case "type", "resize":
+		return nil, b.useTerminal(verb, message)
+	}
+	return nil, b.problem
 }
 
 func asJSON(value any) string {
@@ -41,130 +91,42 @@ func asJSON(value any) string {
 	return string(data)
 }
 
-// promised makes a function that returns a promise, and runs work outside the browser's event handler.
-// The promise resolves to JSON, or is rejected with a text for the user.
-func promised(work func(args []js.Value) (any, error)) js.Func {
-	return js.FuncOf(func(_ js.Value, args []js.Value) any {
-		start := js.FuncOf(func(_ js.Value, settle []js.Value) any {
-			resolve, reject := settle[0], settle[1]
-			go func() {
-				value, err := work(args)
-				if err != nil {
-					reject.Invoke(js.Global().Get("Error").New(present.Problem(err)))
-					return
-				}
-				resolve.Invoke(asJSON(value))
-			}()
-			return nil
-		})
-		defer start.Release()
-		return js.Global().Get("Promise").New(start)
-	})
-}
-
-// Run gives the page its functions, and never returns. If starting the client failed, problem tells the page why.
-func (b *Bridge) Run(client core.Client, problem error) {
-	b.client = client
-	b.files = map[string][]byte{}
-	b.terminals = map[string]core.Stream{}
-	b.stopWatching = func() {}
-	js.Global().Call("skerryStarted", map[string]any{
-		"text":     js.FuncOf(translate),
-		"problem":  promised(func([]js.Value) (any, error) { return nil, problem }),
-		"watch":    promised(b.watch),
-		"send":     promised(b.send),
-		"ask":      promised(b.ask),
-		"file":     promised(b.file),
-		"open":     promised(b.open),
-		"terminal": promised(b.terminal),
-	})
-	select {}
-}
-
-// translate takes a catalogue key, and the values for its text as JSON.
-func translate(_ js.Value, args []js.Value) any {
-	var values map[string]string
-	_ = json.Unmarshal([]byte(args[1].String()), &values) // the page has just written it
-	return translations.Fill(args[0].String(), values)
-}
-
-// ask takes a query's name, and its body as JSON.
-func (b *Bridge) ask(args []js.Value) (any, error) {
-	return view.Answer(context.Background(), b.client, args[0].String(), []byte(args[1].String()))
-}
-
-// watch takes a function, and calls it with each snapshot. That ends when watch is called again, with another
-// function or with null.
-func (b *Bridge) watch(args []js.Value) (any, error) {
-	b.stopWatching()
-	if args[0].IsNull() {
-		return nil, nil
+// finish ends a call. A failure has its text for the user, and its key for the page.
+func finish(number int, value any, err error) {
+	if err != nil {
+		js.Global().Call("skerryFail", number, present.SafeText(err.Error()), core.MessageOf(err).Key)
+		return
 	}
-	var ctx context.Context
-	ctx, b.stopWatching = context.WithCancel(context.Background())
+	js.Global().Call("skerryFinish", number, asJSON(value))
+}
+
+// report tells the page of something while a call goes on. The value is JSON, or bytes.
+func report(number int, value any) { js.Global().Call("skerryReport", number, value) }
+
+// watch reports each home until the call is cancelled. Meanwhile the user counts as watching.
+func (b *Bridge) watch(ctx context.Context, number int) error {
 	snapshots, err := b.client.Watch(ctx, core.Person)
 	if err == nil {
-		go view.Follow(snapshots, func(home view.Home) { args[0].Invoke(asJSON(home)) })
+		b.views.Follow(snapshots, func(home view.Home) { report(number, asJSON(home)) })
 	}
-	return nil, err
+	return err
 }
 
-// send takes an action's name, and its body as JSON.
-func (b *Bridge) send(args []js.Value) (any, error) {
-	action, err := b.DecodeAction(args[0].String(), []byte(args[1].String()))
+// send carries out a command, and reports the share of its files that has been uploaded.
+func (b *Bridge) send(ctx context.Context, message js.Value) error {
+	action, err := b.DecodeAction(message.Get("name").String(), []byte(message.Get("body").String()))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return nil, b.client.Send(context.Background(), core.Command{ID: core.NewID(), Action: action, Via: core.ViaPhone})
-}
-
-// file takes a file's name and its bytes. It gives the path by which [Bridge.TakeFile] finds them.
-func (b *Bridge) file(args []js.Value) (any, error) {
-	path := "/" + core.NewID() + "/" + args[0].String()
-	data := make([]byte, args[1].Length())
-	js.CopyBytesToGo(data, args[1])
-	b.files[path] = data
-	return path, nil
-}
-
-// open takes a session's id, a number of columns and of rows, and a function, and gives the id of a terminal.
-// It calls the function with each picture of that terminal, and at the end with null.
-func (b *Bridge) open(args []js.Value) (any, error) {
-	size := core.Size{Columns: args[1].Int(), Rows: args[2].Int(), Drawn: true}
-	draw := args[3]
-	stream, err := b.client.Open(context.Background(), args[0].String(), size)
-	if err != nil {
-		return nil, err
+	files := message.Get("files")
+	for i := range files.Length() {
+		path := files.Index(i).Get("path").String()
+		bytes := files.Index(i).Get("bytes")
+		b.files[path] = make([]byte, bytes.Length())
+		js.CopyBytesToGo(b.files[path], bytes)
+		defer delete(b.files, path)
 	}
-	id := core.NewID()
-	b.terminals[id] = stream
-	go func() {
-		defer delete(b.terminals, id)
-		defer stream.Close()
-		lines := bufio.NewScanner(stream)
-		lines.Buffer(nil, 16<<20)
-		for lines.Scan() {
-			draw.Invoke(lines.Text())
-		}
-		draw.Invoke(nil)
-	}()
-	return id, nil
-}
-
-// terminal takes a terminal's id, and then keys to type, or a number of columns and of rows.
-// With the id alone, it closes the terminal.
-func (b *Bridge) terminal(args []js.Value) (any, error) {
-	stream := b.terminals[args[0].String()]
-	if stream == nil {
-		return nil, nil
-	}
-	switch len(args) {
-	case 1:
-		return nil, stream.Close()
-	case 2:
-		_, err := stream.Write([]byte(args[1].String()))
-		return nil, err
-	default:
-		return nil, stream.Resize(core.Size{Columns: args[1].Int(), Rows: args[2].Int()})
-	}
+	number := message.Get("call").Int()
+	ctx = core.WithUploadProgress(ctx, func(share float64) { report(number, asJSON(share)) })
+	return b.client.Send(ctx, core.Command{ID: message.Get("id").String(), Action: action, Via: core.ViaPhone})
 }

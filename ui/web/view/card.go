@@ -1,93 +1,128 @@
 package view
 
 import (
-	"slices"
+	"context"
+	"strings"
 
 	"skerry/core"
 	"skerry/ui/present"
+	"skerry/ui/present/markdown"
 )
 
-// A Line is a line of a command, a diff or a text. Its parts alternate between plain and risky, plain first.
-type Line struct {
-	Parts  []string
-	Number int32 `json:",omitempty"`
-	Kind   present.LineKind
+// OfRequest names the request that a view is about.
+type OfRequest struct{ Request string }
+
+// A Card is a [present.Card], with its call as a listing and its plan as a document.
+type Card struct {
+	Kind                                         core.RequestKind
+	Wish, Reason, Origin, Folder, Yes, No        string
+	SessionScope, WhyNoRule, DenyHint, DenyLabel string
+	DenyWithWords                                string
+	CanReturn, CanAllowMore                      bool
+	Listing                                      Listing
+	Plan                                         []markdown.Node
+	// Undrawn are the plan's lines with words that its document does not show.
+	Undrawn      []Line
+	Risks, Notes []string
+	Modes        []present.Option
+	Questions    []present.Question
+	// Allow and Deny have every form in which the suggested rules can be saved.
+	Allow, Deny []Rules
 }
 
-func linesOf(all []present.Line) []Line {
-	lines := make([]Line, len(all))
-	for i, line := range all {
-		lines[i] = Line{Parts: splitAtRisks(line), Number: line.Number, Kind: line.Kind}
-	}
-	return lines
+// Rules are what an answer would save.
+type Rules struct {
+	AllProjects, AnyArguments bool
+	Scope                     string
+	Patterns                  []Line
+	Rules                     []core.Rule
 }
 
-// splitAtRisks cuts a line's text wherever it turns from plain to risky, or back. Risks may overlap.
-func splitAtRisks(line present.Line) []string {
-	if len(line.Marks) == 0 {
-		return []string{line.Text}
+func (v *Views) card(ctx context.Context, q OfRequest) (Card, error) {
+	snapshot := v.latest()
+	at := snapshot.RequestIndex(q.Request)
+	if at >= 0 && !snapshot.Requests[at].Outlined {
+		return cardOf(snapshot, snapshot.Requests[at]), nil
 	}
-	var parts []string
-	from := 0
-	inRisk := false
-	for at := range len(line.Text) {
-		risky := slices.ContainsFunc(line.Marks, func(mark core.Span) bool { return mark.From <= at && at < mark.To })
-		if risky != inRisk {
-			parts = append(parts, line.Text[from:at])
-			from = at
-			inRisk = risky
+	whole, err := core.Ask(ctx, v.client, core.WholeRequest{Request: q.Request})
+	return cardOf(snapshot, whole), err
+}
+
+func cardOf(snapshot *core.Snapshot, r core.Request) Card {
+	c := present.CardOf(r)
+	card := Card{
+		Kind:          r.Kind,
+		Wish:          c.Wish,
+		Reason:        c.Reason,
+		Origin:        c.Origin,
+		Folder:        c.Folder,
+		Yes:           c.Yes,
+		No:            c.No,
+		SessionScope:  c.SessionScope,
+		WhyNoRule:     c.WhyNoRule,
+		DenyHint:      c.DenyHint,
+		DenyLabel:     c.DenyLabel,
+		DenyWithWords: c.DenyWithWords,
+		CanReturn:     c.CanReturn,
+		CanAllowMore:  c.CanAllowMore,
+		Risks:         c.Risks,
+		Notes:         c.Notes,
+		Modes:         c.Modes,
+		Questions:     c.Questions,
+		Allow:         rulesOf(r.Suggested.Allow, r.Suggested.Wider),
+		Deny:          rulesOf(r.Suggested.Deny, ""),
+	}
+	if s := snapshot.Session(r.Session); s != nil {
+		card.Folder = present.ShortFolder(r, snapshot.HomeOf(s.Machine))
+	}
+	switch r.Kind {
+	case core.PlanKind:
+		card.Plan = markdown.Parse(c.Plan)
+		card.Undrawn = textLines(strings.Join(markdown.Undrawn(c.Plan), "\n"))
+	case core.Approval:
+		card.Listing.Lines = linesOf(c.Lines)
+		if len(r.Call.Changes) == 1 && r.Call.Command == "" {
+			card.Listing.File = r.Call.Changes[0].Path
+		}
+	case core.QuestionKind:
+	}
+	return card
+}
+
+func rulesOf(suggested []core.Rule, wider string) (forms []Rules) {
+	if len(suggested) == 0 {
+		return nil
+	}
+	patterns := []string{""}
+	if wider != "" {
+		patterns = append(patterns, wider)
+	}
+	for _, pattern := range patterns {
+		for _, allProjects := range []bool{false, true} {
+			rules := present.Widened(suggested, allProjects, pattern)
+			form := Rules{AllProjects: allProjects, AnyArguments: pattern != "", Rules: rules}
+			form.Scope = present.RuleScope(rules[0])
+			for _, rule := range rules {
+				form.Patterns = append(form.Patterns, Line{Text: present.Pattern(rule)})
+			}
+			forms = append(forms, form)
 		}
 	}
-	return append(parts, line.Text[from:])
+	return forms
 }
 
-// A Card is a [present.Card] in the form that the page's scripts read.
-type Card struct {
-	Wish, Reason, Yes, No string
-	Kind                  core.RequestKind
-	Lines                 []Line
-	Risks, Notes          []string
-	Questions             []present.Question
-	// Returns says that the request can be handed back to the agent's own prompt.
-	Returns     bool
-	Allow, Deny Always
+// Picked is what the user has ticked and typed for a question.
+type Picked struct {
+	Question present.Question
+	Ticked   []int
+	Typed    string
 }
 
-// Always holds the rules that an answer can save. Words has their scope, and then each one's pattern.
-type Always struct {
-	Rules []core.Rule
-	Words []string
-}
-
-func alwaysOf(rules []core.Rule) (always Always) {
-	always.Rules = rules
-	if len(rules) > 0 {
-		always.Words = []string{present.RuleScope(rules[0])}
+// answer gives what to send for a question, or "" if the question does not take it.
+func (*Views) answer(_ context.Context, q Picked) (string, error) {
+	answering := present.Answering{Questions: []present.Question{q.Question}}
+	for _, option := range q.Ticked {
+		answering.Toggle(option)
 	}
-	for _, rule := range rules {
-		always.Words = append(always.Words, present.Pattern(rule))
-	}
-	return always
-}
-
-func cardOf(r core.Request) Card {
-	card := present.CardOf(r)
-	notes := card.Notes
-	if card.Folder != "" {
-		notes = append([]string{card.Folder}, notes...)
-	}
-	return Card{
-		Wish:      card.Wish,
-		Reason:    card.Reason,
-		Yes:       card.Yes,
-		No:        card.No,
-		Kind:      r.Kind,
-		Lines:     linesOf(card.Lines),
-		Risks:     card.Risks,
-		Notes:     notes,
-		Questions: card.Questions,
-		Returns:   card.CanReturn,
-		Allow:     alwaysOf(r.Suggested.Allow),
-		Deny:      alwaysOf(r.Suggested.Deny),
-	}
+	return answering.Answer(q.Typed), nil
 }

@@ -1,153 +1,233 @@
-// Package view turns snapshots and answers into the JSON that the web app draws. Its texts come from package present,
-// so the web app says what the other screens say. The scripts have the same types in types.d.ts, by these field names.
 package view
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 )
 
-const redrawEvery = 15 * time.Second
-
-// Home is a snapshot, as the page draws it.
+// Home is what every page needs of a snapshot. The page keeps the latest, to show at once at its next start.
 type Home struct {
 	Machines []Machine
-	Inbox    []Item
-	Sessions []Session
-	Limits   []string
-	// History and Parcels are versions, which change with the past sessions and with the outbox.
-	History, Parcels int
+	// Heard says that some workstation has told of its sessions since the page started.
+	Heard bool
+	Calm  triage.Calm
+	Inbox []Group
+	// Requests has the most urgent first. It includes those of snoozed sessions.
+	Requests []Asking
+	// Due counts the inbox's rows, and Waiting has for each machine how many things block an agent.
+	Due     int
+	Waiting map[string]int
+	// Items are the ids that an alert can still be about.
+	Items    []string
+	Plans    []Plan
+	Lost     *Lost `json:",omitempty"`
+	Problems []string
+	// Past changes whenever the sessions that have ended may have.
+	Past    string
+	Version string
 }
 
 // A Machine is a workstation.
 type Machine struct {
-	Name, Address, Words, Error string
-	State                       core.LinkState
+	// Name is for calls, and Label for the screen.
+	Name, Label, Address, Words, Error string
+	State                              core.LinkState
+	Alerts                             core.AlertState
+	AlertWords                         string
 }
 
-// An Item is something in the inbox.
-type Item struct {
-	ID, Session, Title, Text, Age string
-	Kind                          core.ItemKind
-	Warning                       bool
-	Deadline                      time.Time `json:",omitzero"`
+// A Group is a heading with its rows.
+type Group struct {
+	Key, Name string
+	Aside     bool
+	Rows      []Row
 }
 
-// A Session is a row in the list of sessions, and the head of that session's page.
-type Session struct {
-	ID, Machine, Agent, Chip, Title, Project, Place, Status, Age, Lines string
-	State                                                               core.State
-	About, Usage, Evidence, Link, Streaming                             string
-	Live, Busy, Launched, Muted, Findings                               bool
-	Tie, TieWords                                                       string
-	// Version changes whenever the session's timeline or files may have.
-	Version string
+// A Row is one session in a list.
+type Row struct {
+	Session, Chip, Title, Place, Detail, Age string
+	State                                    core.State
+	Request                                  string `json:",omitempty"`
+	Unread, Pinned                           bool
+	// Dismiss is set for a row of the inbox that can be put away without an answer.
+	Dismiss *MenuItem `json:",omitempty"`
+	// Seq is the entry that a search has found, and Excerpt has its words marked.
+	Seq     int64   `json:",omitempty"`
+	Excerpt []Piece `json:",omitempty"`
 }
 
-// Follow draws each snapshot until the channel closes. It draws the latest again now and then, since ages grow.
-func Follow(snapshots <-chan core.Snapshot, draw func(Home)) {
-	s, open := <-snapshots
-	for open {
-		draw(HomeOf(&s, time.Now()))
-		select {
-		case s, open = <-snapshots:
-		case <-time.After(redrawEvery):
-		}
-	}
+// Asking is an open request, without its card.
+type Asking struct {
+	ID, Session, Chip, Title, Place string
+	// Deadline is in milliseconds since 1970, or 0 for none.
+	Deadline int64
+	Snoozed  bool
+	// Alike are the other requests for the very same call.
+	Alike []string
 }
 
-// HomeOf converts a snapshot for the page.
-func HomeOf(s *core.Snapshot, now time.Time) Home {
+// A Plan is one account's limits.
+type Plan struct {
+	Label  string
+	Limits []Limit
+}
+
+// A Limit is one meter.
+type Limit struct {
+	Name, Percent, Reset string
+	Used                 float64
+}
+
+// Lost offers to bring back the sessions that went down with their machine.
+type Lost struct {
+	Text           string
+	Resume, Forget []Call
+}
+
+func homeOf(s *core.Snapshot, now time.Time) Home {
 	home := Home{
-		Machines: []Machine{},
-		Inbox:    []Item{},
-		Sessions: []Session{},
-		Limits:   []string{},
-		History:  s.HistoryVersion,
-		Parcels:  s.OutboxVersion,
+		Calm:    triage.CalmOf(s.Machines, now),
+		Heard:   len(s.Sessions) > 0,
+		Waiting: map[string]int{},
+		Plans:   plansOf(s, now),
+		Lost:    lostOf(s.Lost),
+		Past:    fmt.Sprint(s.PastVersion()),
+		Version: core.Version,
 	}
 	for _, m := range s.Machines {
-		home.Machines = append(home.Machines, Machine{
-			Name:    m.Name,
-			Address: present.SafeLine(m.Address),
-			Words:   present.Link(m.Link, now),
-			Error:   present.LinkError(m.Link),
-			State:   m.State,
-		})
+		home.Machines = append(home.Machines, machineOf(m, now))
+		home.Heard = home.Heard || m.State == core.LinkUp
+	}
+	for _, problem := range s.Problems {
+		home.Problems = append(home.Problems, present.Problem(problem.Message))
 	}
 	for _, item := range s.Inbox() {
-		home.Inbox = append(home.Inbox, itemOf(s, item, now))
-	}
-	for i := range s.Sessions {
-		home.Sessions = append(home.Sessions, sessionOf(s, &s.Sessions[i], now))
-	}
-	for _, l := range s.Limits {
-		if l.Known(now) {
-			text := present.Join(l.Label, present.LimitName(l), present.Percent(l.Used), present.LimitReset(l, now))
-			home.Limits = append(home.Limits, text)
+		home.Items = append(home.Items, item.ID)
+		if item.Blocks() {
+			home.Waiting[s.Session(item.Session).Machine]++
 		}
 	}
+	rows := triage.Rows(s)
+	for _, row := range rows {
+		home.Requests = append(home.Requests, askingOf(s, row)...)
+	}
+	due := slices.DeleteFunc(rows, func(row triage.Row) bool { return !row.NeedsUser() })
+	home.Due = len(due)
+	home.Inbox = groupsOf(s, due, now)
 	return home
 }
 
-func itemOf(snapshot *core.Snapshot, item core.InboxItem, now time.Time) Item {
-	session := snapshot.Session(item.Session)
-	shown := Item{
-		ID:      item.ID,
-		Session: item.Session,
-		Kind:    item.Kind,
-		Title:   present.Join(present.Project(session), session.Title),
-		Text:    present.Item(snapshot, item),
-		Age:     present.Span(now.Sub(item.Since)),
-		Warning: item.Warning,
+func machineOf(m core.Machine, now time.Time) Machine {
+	return Machine{
+		Name:       m.Name,
+		Label:      present.SafeLine(m.Name),
+		Address:    present.SafeLine(m.Address),
+		Words:      present.Link(m.Link, now),
+		Error:      present.LinkError(m.Link),
+		State:      m.State,
+		Alerts:     m.Alerts,
+		AlertWords: present.Alerts(m),
 	}
-	if at := snapshot.RequestIndex(item.ID); at >= 0 {
-		shown.Deadline = snapshot.Requests[at].Deadline
+}
+
+func groupsOf(s *core.Snapshot, rows []triage.Row, now time.Time) (groups []Group) {
+	for _, section := range triage.BySection(rows) {
+		group := Group{Key: section.Key, Name: section.Name, Aside: section.Aside}
+		for _, row := range section.Rows {
+			group.Rows = append(group.Rows, rowOf(s, row, now))
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func rowOf(s *core.Snapshot, row triage.Row, now time.Time) Row {
+	shown := Row{
+		Session: row.Session.ID,
+		Chip:    present.SafeLine(row.Session.Badge),
+		Title:   present.Title(row.Session),
+		Place:   placeOf(s, row.Place(), row.Session),
+		Detail:  row.Detail(s, now),
+		Age:     row.Age(now),
+		State:   row.State(),
+		Unread:  row.NeedsUser(),
+		Pinned:  row.Session.Pinned,
+	}
+	if row.Request != nil {
+		shown.Request = row.Request.ID
+	} else if row.NeedsUser() {
+		items := offersOf(row, now)
+		if at := slices.IndexFunc(items, func(item MenuItem) bool { return item.Verb == string(triage.Dismiss) }); at >= 0 {
+			shown.Dismiss = &items[at]
+		}
 	}
 	return shown
 }
 
-func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
-	folder := present.PathTail(present.Path(s.Cwd, snapshot.HomeOf(s.Machine)))
-	shown := Session{
-		ID:        s.ID,
-		Machine:   s.Machine,
-		Agent:     s.Agent,
-		Chip:      present.SafeLine(s.Badge),
-		Title:     present.Title(s),
-		Project:   present.Project(s),
-		Place:     present.Place(s),
-		State:     s.DisplayState(),
-		Status:    present.Join(present.Status(snapshot, s, now), s.Question),
-		Age:       present.Span(now.Sub(s.ChangedAt)),
-		Link:      s.Link,
-		About:     present.Join(s.Label, s.Model, present.Mode(s.Mode), folder),
-		Usage:     present.Join(present.Fill(s.Usage), present.KnownSpending(s.Usage)),
-		Streaming: present.SafeText(s.Streaming.Text),
-		Live:      s.Live(),
-		Busy:      s.Busy(),
-		Launched:  s.Hosting.Terminal != "",
-		Muted:     s.Muted,
-		Findings:  s.Relation(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
-		Version:   fmt.Sprint(s.HeardAt.UnixNano(), s.Revision, s.State, len(snapshot.Requests)),
+// placeOf leaves the machine's name off a place, if the phone has only that one.
+func placeOf(snapshot *core.Snapshot, place string, s *core.Session) string {
+	if len(snapshot.Machines) == 1 {
+		return strings.TrimPrefix(place, present.SafeLine(s.Machine)+":")
 	}
-	if !s.Live() {
-		shown.Age = present.When(s.HeardAt, now)
+	return place
+}
+
+// askingOf gives a session's requests, the most urgent first.
+func askingOf(s *core.Snapshot, row triage.Row) (all []Asking) {
+	if row.Request == nil {
+		return nil
 	}
-	if s.Added+s.Removed > 0 {
-		shown.Lines = translations.T("session.lines", "Added", s.Added, "Removed", s.Removed)
+	for _, r := range s.Requests {
+		if r.Session != row.Session.ID {
+			continue
+		}
+		asking := Asking{
+			ID:      r.ID,
+			Session: r.Session,
+			Chip:    present.SafeLine(row.Session.Badge),
+			Title:   present.Title(row.Session),
+			Place:   placeOf(s, present.Place(row.Session), row.Session),
+			Snoozed: row.Session.Snoozed(),
+			Alike:   s.Duplicates(r),
+		}
+		if !r.Deadline.IsZero() {
+			asking.Deadline = r.Deadline.UnixMilli()
+		}
+		if r.ID == row.Request.ID {
+			all = slices.Insert(all, 0, asking)
+		} else {
+			all = append(all, asking)
+		}
 	}
-	if s.State == core.Done {
-		parts, _ := present.Evidence(s.Evidence)
-		shown.Evidence = present.Join(parts...)
+	return all
+}
+
+func plansOf(s *core.Snapshot, now time.Time) (plans []Plan) {
+	for _, reported := range present.Plans(s, now) {
+		plan := Plan{Label: present.SafeLine(reported.Label)}
+		for _, l := range reported.Limits {
+			limit := Limit{Name: present.LimitName(l), Percent: present.Percent(l.Used), Used: l.Used}
+			limit.Reset = present.LimitReset(l, now)
+			plan.Limits = append(plan.Limits, limit)
+		}
+		plans = append(plans, plan)
 	}
-	if n := len(s.Relations); n > 0 {
-		shown.Tie = s.Relations[n-1].Session
-		shown.TieWords = present.Relation(s.Relations[n-1])
+	return plans
+}
+
+func lostOf(sessions []core.LostSession) *Lost {
+	if len(sessions) == 0 {
+		return nil
 	}
-	return shown
+	lost := &Lost{Text: present.Lost(sessions), Forget: callsOf(core.ForgetLost{})}
+	for _, session := range sessions {
+		lost.Resume = append(lost.Resume, *callOf(core.Resume{Session: session.Session}))
+	}
+	return lost
 }

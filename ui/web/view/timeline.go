@@ -1,89 +1,182 @@
 package view
 
 import (
-	"strings"
-	"time"
+	"context"
+	"slices"
+	"sync"
 
 	"skerry/core"
 	"skerry/ui/present"
 )
 
-// A Page is a part of a session's timeline.
-type Page struct {
-	Entries []Entry
-	More    bool
+const (
+	pageSize = 150
+	// leastTail is how many of the latest entries are fetched again for news, on a link where each costs time.
+	leastTail = 30
+)
+
+// The moves of a [Reading].
+const (
+	toEnd   = "end"   // fetches what is new, unless the reader is further back
+	toEntry = "entry" // starts at Seq
+	toOlder = "older"
+	toNewer = "newer"
+)
+
+// A Reading is one move of a timeline. Any other move than those above only folds again.
+type Reading struct {
+	// Reader is any id that the page has chosen. With a new one, the timeline starts afresh.
+	Reader, Session, Move string
+	Seq                   int64
+	// Words are those of the search that found Seq.
+	Words string
+	// Unfolded has the actions whose runs are open.
+	Unfolded []int64
 }
 
-// An Entry is a prompt, a reply in Markdown, or a line that the user may be able to open.
-type Entry struct {
-	Seq        int64
-	Kind       core.EventKind
-	Text, When string
-	Failed     bool
-	// Parts are what the entry shows when it is opened.
-	Parts []Part
+// A Timeline lists all of a reader's rows, and has in full only those that differ from its last answer.
+type Timeline struct {
+	Keys    []int64
+	Changed []Step
+	// Older and Newer say that there are entries before and after these.
+	Older, Newer bool
+	// Found is the key of the row that has the entry which was asked for. Unfold is set if that is in a run, and Open
+	// if the words are not in sight until the row is opened.
+	Found        int64
+	Unfold, Open bool
 }
 
-// A Part has either its Lines or, in Body, the Seq of the entry whose body the page must ask for.
-type Part struct {
-	Lines []Line
-	Body  int64
+// A timeline is the run of entries that one reader has fetched.
+type timeline struct {
+	reader string
+
+	mu           sync.Mutex
+	entries      []core.Entry
+	older, newer bool
+	blocks       []present.Block
+	sent         map[int64]stepInputs // by the row's key
 }
 
-func pageOf(p core.TimelinePage) Page {
-	page := Page{Entries: []Entry{}, More: p.More}
-	for i, e := range p.Entries {
-		if i+1 < len(p.Entries) && present.RepeatedByRequest(e, p.Entries[i+1].Kind) {
-			continue
-		}
-		page.Entries = append(page.Entries, entryOf(e))
+func (v *Views) timelineOf(reader string) *timeline {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.timeline == nil || v.timeline.reader != reader {
+		v.timeline = &timeline{reader: reader}
 	}
-	return page
+	return v.timeline
 }
 
-func entryOf(e core.Entry) Entry {
-	message, folded := present.FoldBrief(e.Text)
-	turnWarns := e.Kind == core.TurnDone && e.Warning != nil
-	shown := Entry{
-		Seq:    e.Seq,
-		Kind:   e.Kind,
-		When:   present.When(e.At, time.Now()),
-		Failed: present.Failed(e) || turnWarns,
-		Parts:  partsOf(e, folded),
+func (v *Views) readTimeline(ctx context.Context, q Reading) (Timeline, error) {
+	t := v.timelineOf(q.Reader)
+	s, err := v.await(ctx, q.Session)
+	if err != nil {
+		return Timeline{}, err
 	}
-	if present.IsMessage(e) {
-		shown.Text = present.SafeText(message)
-	} else {
-		shown.Text = present.Summary(e, true)
+	fetch := func(query core.Timeline) (core.TimelinePage, error) {
+		query.Session = s.ID
+		return core.Ask(ctx, v.client, query)
 	}
-	return shown
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.move(q, fetch); err != nil {
+		return Timeline{}, err
+	}
+	var answer Timeline
+	isOpen := func(a present.Action) bool { return slices.Contains(q.Unfolded, a.Entry.Seq) }
+	holdsFound := func(a present.Action) bool { return q.Move == toEntry && a.Has(q.Seq) }
+	t.blocks = present.Fold(t.entries, func(a present.Action) bool { return isOpen(a) || q.Words != "" && holdsFound(a) })
+	if at := slices.IndexFunc(t.blocks, func(b present.Block) bool { return b.Has(q.Seq) }); at >= 0 && q.Move == toEntry {
+		found := t.blocks[at]
+		answer.Found = keyOf(found)
+		answer.Unfold = found.InRun
+		answer.Open = found.Run == nil && found.Hides(present.NewWords(q.Words))
+	}
+	answer.Keys, answer.Changed = t.steps(s)
+	answer.Older = t.older
+	answer.Newer = t.newer
+	return answer, nil
 }
 
-// partsOf gives an entry's own details, and then those of its result.
-func partsOf(e core.Entry, folded bool) []Part {
-	parts := []Part{}
+type fetcher func(core.Timeline) (core.TimelinePage, error)
+
+func (t *timeline) move(q Reading, fetch fetcher) error {
 	switch {
-	case e.HasBody || folded || e.Relation.Session != "":
-		parts = append(parts, textPart(e))
-	case e.Call.Kind != "" || e.Kind == core.FilesChanged:
-		body := core.Body{Call: e.Call, Text: strings.Join(e.Call.Files, "\n")}
-		parts = append(parts, Part{Lines: bodyOf(body)})
+	case q.Move == toEntry:
+		return t.fetchAround(q.Seq, fetch)
+	case len(t.entries) == 0, q.Move == toEnd && !t.newer:
+		return t.fetchEnd(fetch)
+	case q.Move == toOlder:
+		return t.fetchOlder(fetch)
+	case q.Move == toNewer:
+		return t.fetchNewer(fetch)
 	}
-	if e.Result != nil {
-		parts = append(parts, textPart(*e.Result))
-	}
-	return parts
+	return nil
 }
 
-func textPart(e core.Entry) Part {
-	if e.HasBody {
-		return Part{Body: e.Seq}
+func (t *timeline) fetchAround(seq int64, fetch fetcher) error {
+	page, err := fetch(core.Timeline{From: seq, Limit: pageSize})
+	if err != nil {
+		return err
 	}
-	return Part{Lines: bodyOf(core.Body{Text: e.Text})}
+	if len(page.Entries) == 0 { // it has been erased
+		return t.fetchEnd(fetch)
+	}
+	t.entries = page.Entries
+	t.newer = page.More
+	return t.fetchOlder(fetch)
 }
 
-func bodyOf(body core.Body) []Line {
-	call := present.CallLines(body.Call, "", nil)
-	text := present.TextLines(present.WithoutMarks(body.Text), present.ProseLine)
-	return linesOf(append(call, text...))
+func (t *timeline) fetchOlder(fetch fetcher) error {
+	page, err := fetch(core.Timeline{Before: t.entries[0].Seq, Limit: pageSize})
+	if err == nil {
+		t.entries = slices.Concat(page.Entries, t.entries)
+		t.older = page.More
+	}
+	return err
+}
+
+func (t *timeline) fetchNewer(fetch fetcher) error {
+	last := len(t.entries) - 1
+	page, err := fetch(core.Timeline{From: t.entries[last].Seq, Limit: pageSize})
+	if err == nil {
+		t.entries = slices.Concat(t.entries[:last], page.Entries)
+		t.newer = page.More
+	}
+	return err
+}
+
+// fetchEnd fetches the latest entries. If they do not reach back to those that are here, the reader keeps its place,
+// and the rest count as newer.
+func (t *timeline) fetchEnd(fetch fetcher) error {
+	page, err := fetch(core.Timeline{Limit: t.tailSize()})
+	if err != nil {
+		return err
+	}
+	if len(t.entries) == 0 || !page.More {
+		t.entries = page.Entries
+		t.older = page.More
+		return nil
+	}
+	joins := slices.IndexFunc(t.entries, func(e core.Entry) bool { return e.Seq == page.Entries[0].Seq })
+	if joins < 0 {
+		return t.fetchNewer(fetch)
+	}
+	t.entries = slices.Concat(t.entries[:joins], page.Entries)
+	return nil
+}
+
+// tailSize gives how many entries to fetch again, so that any recent tool or request that has not ended is among them.
+func (t *timeline) tailSize() int {
+	if len(t.entries) == 0 {
+		return pageSize
+	}
+	recent := t.entries[max(len(t.entries)-pageSize, 0):]
+	open := slices.IndexFunc(recent, func(e core.Entry) bool {
+		isOpen := e.Settlement == nil || e.Settlement.Outcome == core.OutcomeOpen
+		return e.Kind == core.ToolStarted && e.Result == nil || e.Kind == core.Asked && isOpen
+	})
+	if open < 0 {
+		return leastTail
+	}
+	return len(recent) - open + leastTail
 }

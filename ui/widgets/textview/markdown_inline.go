@@ -1,20 +1,16 @@
 package textview
 
 import (
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
-
 	"skerry/translations"
-	"skerry/ui/present"
+	"skerry/ui/present/markdown"
 	"skerry/ui/widgets"
 )
 
 // inline adds a node's children to the last of lines. A line break in the source starts a new line, as it does in a
 // terminal.
-func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
+func (w *writer) inline(parent markdown.Node, style Span, lines [][]Span) [][]Span {
 	add := func(style Span, text string) {
-		style.Text = present.SafeLine(text)
+		style.Text = text
 		line := &lines[len(lines)-1]
 		if last := len(*line) - 1; last >= 0 && sameStyle((*line)[last], style) {
 			(*line)[last].Text += style.Text
@@ -22,37 +18,28 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 			*line = append(*line, style)
 		}
 	}
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for _, node := range parent.Children {
 		inner := style
-		switch node := node.(type) {
-		case *ast.Text:
-			value := node.Segment.Value(w.source)
-			if !node.IsRaw() {
-				value = unescaped(value)
-			}
-			add(style, string(value))
-			if node.SoftLineBreak() || node.HardLineBreak() {
-				lines = append(lines, nil)
-			}
-		case *ast.RawHTML:
-			add(style, string(node.Segments.Value(w.source)))
-		case *ast.AutoLink:
-			inner.Link = string(node.URL(w.source))
-			add(inner, string(node.Label(w.source)))
-		case *ast.Link:
-			inner.Link = string(unescaped(node.Destination))
-		case *ast.Image:
-			inner.Link = string(unescaped(node.Destination))
+		switch node.Kind {
+		case markdown.Break:
+			lines = append(lines, nil)
+		case markdown.Link:
+			inner.Link = node.Address
+		case markdown.Image:
+			inner.Link = node.Address
 			inner.Ink = w.palette.Dim
 			add(inner, translations.T("markdown.image")+" ")
-		case *ast.CodeSpan:
+		case markdown.Code:
 			inner.Face = widgets.Code
 			inner.Ground = w.palette.Raised
-		case *ast.Emphasis:
-			inner.Face.Style.Bold = style.Face.Style.Bold || node.Level > 1
-			inner.Face.Style.Italic = style.Face.Style.Italic || node.Level == 1
-		case *gfm.Strikethrough:
+		case markdown.Strong:
+			inner.Face.Style.Bold = true
+		case markdown.Emphasis:
+			inner.Face.Style.Italic = true
+		case markdown.Struck:
 			inner.Struck = true
+		default:
+			add(style, node.Text)
 		}
 		lines = w.inline(node, inner, lines)
 	}
@@ -62,8 +49,4 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 func sameStyle(a, b Span) bool {
 	a.Text = b.Text
 	return a == b
-}
-
-func unescaped(text []byte) []byte {
-	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
 }

@@ -4,9 +4,7 @@ import (
 	"image/color"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-
+	"skerry/ui/present/markdown"
 	"skerry/ui/widgets"
 )
 
@@ -23,7 +21,7 @@ const (
 // selection can be pasted into a spreadsheet.
 type table struct {
 	rows                   [][]cell // the first has the headings
-	aligns                 []gfm.Alignment
+	aligns                 []string
 	headTone, rule, dimInk color.NRGBA
 }
 
@@ -33,9 +31,12 @@ type cell struct {
 	from int
 }
 
-func (w *writer) table(node *gfm.Table, style Span, indent float32) {
-	t := &table{aligns: node.Alignments, headTone: w.palette.Panel, rule: w.palette.Raised, dimInk: w.palette.Dim}
-	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
+func (w *writer) table(node markdown.Node, style Span, indent float32) {
+	t := &table{headTone: w.palette.Panel, rule: w.palette.Raised, dimInk: w.palette.Dim}
+	for _, heading := range node.Children[0].Children {
+		t.aligns = append(t.aligns, heading.Align)
+	}
+	for _, row := range node.Children {
 		line := Line{Indent: indent, table: t, tableRow: len(t.rows)}
 		rowStyle := style
 		if line.tableRow == 0 {
@@ -50,9 +51,9 @@ func (w *writer) table(node *gfm.Table, style Span, indent float32) {
 }
 
 // cells gives a row's cells, and the spans of its whole line.
-func (w *writer) cells(row ast.Node, style Span, most int) (cells []cell, spans []Span) {
+func (w *writer) cells(row markdown.Node, style Span, most int) (cells []cell, spans []Span) {
 	from := 0
-	for node := row.FirstChild(); node != nil && len(cells) < most; node = node.NextSibling() {
+	for _, node := range row.Children[:min(len(row.Children), most)] {
 		if len(cells) > 0 {
 			spans = append(spans, Span{Text: "\t", Face: style.Face})
 		}
@@ -152,11 +153,11 @@ func (r ruler) layOutCells(b *block, index int, columns []float32) {
 }
 
 // alignment gives the share of a cell's spare room that goes before its text.
-func alignment(align gfm.Alignment) float32 {
+func alignment(align string) float32 {
 	switch align {
-	case gfm.AlignRight:
+	case "right":
 		return 1
-	case gfm.AlignCenter:
+	case "center":
 		return 0.5
 	default:
 		return 0

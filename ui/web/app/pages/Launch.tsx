@@ -1,0 +1,139 @@
+import { pathsOf, send } from "../link/client";
+import type { CoreLaunchChoices, LaunchForm, Offer } from "../link/types";
+import { Attached } from "../parts/Attached";
+import { Button } from "../parts/Button";
+import { Area, Field, pickFiles, Select, Switch } from "../parts/Fields";
+import { Awaited, Bar, Warning } from "../parts/Page";
+import { attachmentsOf } from "../state/attachments";
+import { machines } from "../state/home";
+import { kept } from "../state/stored";
+import { t } from "../state/texts";
+import { useView } from "../state/view";
+import { Agents, edit, ModeAndModel, StartButton, type Uploading } from "./starting";
+
+const blank = {
+  ticket: "",
+  task: "",
+  machine: "",
+  agent: "",
+  project: "",
+  folder: "",
+  worktree: false,
+  /** What the user has changed of each agent's remembered choices. */
+  choices: {} as Record<string, CoreLaunchChoices>,
+};
+
+const draft = kept("launch", blank);
+
+const offerIn = (form: LaunchForm) =>
+  form.Agents.find((offer) => offer.Name === draft.value.agent) ??
+  form.Agents.find((offer) => offer.Name === form.Agent);
+
+const choicesFor = (offer: Offer) => ({ ...offer.Choices, ...draft.value.choices[offer.Name] });
+
+const projectIn = (form: LaunchForm) =>
+  (form.Projects.find((project) => project.Value === draft.value.project) ?? form.Projects[0])?.Value ?? "";
+
+function Options({ form, offer }: { form: LaunchForm; offer: Offer }) {
+  const { folder, worktree } = draft.value;
+  const choices = choicesFor(offer);
+  const change = (fields: CoreLaunchChoices) =>
+    edit(draft, { choices: { ...draft.value.choices, [offer.Name]: { ...choices, ...fields } } });
+  return (
+    <>
+      <Agents offers={form.Agents} chosen={offer.Name} choose={(agent) => edit(draft, { agent })} />
+      <div class="group">
+        {form.Machines.length > 1 && (
+          <Select
+            label={t("facet.machine")}
+            choices={form.Machines}
+            value={form.Machine}
+            onChoose={(machine) => edit(draft, { machine })}
+          />
+        )}
+        {!folder.trim() && (
+          <Select
+            label={t("facet.project")}
+            choices={form.Projects}
+            value={projectIn(form)}
+            onChoose={(project) => edit(draft, { project })}
+          />
+        )}
+        <Field
+          key="folder"
+          label={t("web.otherFolder")}
+          value={folder}
+          onText={(text) => edit(draft, { folder: text })}
+          exact
+        />
+        <Switch on={worktree} onChange={(on) => edit(draft, { worktree: on })}>
+          {t("launch.worktree")}
+        </Switch>
+      </div>
+      <div class="group">
+        <ModeAndModel key={offer.Name} offer={offer} choices={choices} change={change} />
+        <Field
+          label={t("launch.arguments")}
+          value={choices.arguments ?? ""}
+          onText={(text) => change({ arguments: text })}
+          exact
+        />
+        {offer.Structured && (
+          <Switch on={choices.raw ?? false} onChange={(raw) => change({ raw })}>
+            {t("launch.raw")}
+          </Switch>
+        )}
+        {offer.Remote && !offer.NoRemote && (
+          <Switch on={!choices.no_remote} onChange={(on) => change({ no_remote: !on })}>
+            {t("launch.remote")}
+          </Switch>
+        )}
+      </div>
+      {offer.NoRemote && <small>{offer.NoRemote}</small>}
+    </>
+  );
+}
+
+export function Launch() {
+  const images = attachmentsOf("launch");
+  const machine = machines.value.find((known) => known.Name === draft.value.machine)?.Name ?? "";
+  const view = useView("launch", { Machine: machine }, { recall: true });
+  const form = view.value;
+  const offer = form && offerIn(form);
+  const attach = (files: File[]) => {
+    images.add(files);
+    edit(draft, {});
+  };
+  const start = async (ticket: string, uploading: Uploading) => {
+    if (!form || !offer) return;
+    const { task, folder, worktree } = draft.value;
+    const files = images.files.value;
+    const where = { machine: form.Machine, folder: folder.trim() || projectIn(form), worktree };
+    const what = { agent: offer.Name, task, images: pathsOf(ticket, files), choices: choicesFor(offer) };
+    await send("launch", { ticket, remember: true, ...where, ...what }, { id: ticket, files, ...uploading });
+  };
+  const clear = () => {
+    draft.value = { ...blank, machine };
+    images.replace([]);
+  };
+  return (
+    <>
+      <Bar title={t("launch.title")}>
+        <Button look="quiet" icon="camera" label={t("launch.image")} onTap={() => pickFiles("image/*", attach)} />
+      </Bar>
+      <div class="scroll form narrow">
+        <Area
+          label={t("launch.task")}
+          rows={4}
+          value={draft.value.task}
+          onText={(task) => edit(draft, { task })}
+          onFiles={attach}
+        />
+        <Attached attachments={images} onChange={() => edit(draft, {})} />
+        {!form && <Awaited view={view} />}
+        {form && (offer ? <Options form={form} offer={offer} /> : <Warning>{t("launch.noAgents")}</Warning>)}
+      </div>
+      <StartButton label={t("launch.start")} draft={draft} start={start} clear={clear} disabled={!offer} />
+    </>
+  );
+}

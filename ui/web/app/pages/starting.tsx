@@ -1,0 +1,118 @@
+// What the forms that start a session share.
+import type { Signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { ask, isUndecided, newID } from "../link/client";
+import type { CoreLaunchChoices, Offer } from "../link/types";
+import { Button } from "../parts/Button";
+import { Field, Segments, Select } from "../parts/Fields";
+import { Warning } from "../parts/Page";
+import { textOf } from "../state/notices";
+import { placeOf, replace } from "../state/route";
+import { t } from "../state/texts";
+
+/** A draft keeps its ticket from the first try until it is edited, so that no try starts a second session. */
+export interface Ticketed {
+  ticket: string;
+}
+
+export function edit<Draft extends Ticketed>(draft: Signal<Draft>, fields: Partial<Draft>) {
+  draft.value = { ...draft.peek(), ...fields, ticket: "" };
+}
+
+export interface Uploading {
+  report(share: number): void;
+  signal: AbortSignal;
+}
+
+interface StartProps<Draft> {
+  label: string;
+  draft: Signal<Draft>;
+  /** Sends the action, with the ticket as its id. */
+  start(ticket: string, uploading: Uploading): Promise<unknown>;
+  clear(): void;
+  disabled?: boolean;
+}
+
+export function StartButton<Draft extends Ticketed>({ label, draft, start, clear, disabled }: StartProps<Draft>) {
+  const [failure, setFailure] = useState("");
+  const [upload, setUpload] = useState<{ share: number; cancel(): void }>();
+  const begin = async () => {
+    const ticket = draft.peek().ticket || newID();
+    draft.value = { ...draft.peek(), ticket };
+    const cancelling = new AbortController();
+    const report = (share: number) => setUpload(share < 1 ? { share, cancel: () => cancelling.abort() } : undefined);
+    const from = location.hash;
+    setFailure("");
+    try {
+      await start(ticket, { report, signal: cancelling.signal });
+      const session = await ask("launched", { Ticket: ticket });
+      if (location.hash === from) await replace(placeOf({ session }));
+      clear();
+    } catch (error) {
+      if (!isUndecided(error)) edit(draft, {});
+      setFailure(textOf(error));
+    }
+    setUpload(undefined);
+  };
+  return (
+    <div class="foot narrow">
+      {failure && (
+        <div class="failure" role="alert" tabIndex={0}>
+          <Warning tone="coral">{failure}</Warning>
+        </div>
+      )}
+      {upload && (
+        <div class="row">
+          <progress class="grow blue" aria-label={t("web.sending")} value={upload.share} />
+          <Button look="quiet" onTap={upload.cancel}>
+            {t("agents.cancel")}
+          </Button>
+        </div>
+      )}
+      <Button look="primary" disabled={disabled} onTap={begin}>
+        {label}
+      </Button>
+    </div>
+  );
+}
+
+export function Agents({ offers, chosen, choose }: { offers: Offer[]; chosen: string; choose(name: string): void }) {
+  const choices = offers.map((offer) => ({ Value: offer.Name, Label: offer.Label }));
+  return <Segments look="strip choices" label={t("facet.agent")} choices={choices} value={chosen} onChoose={choose} />;
+}
+
+interface ChoicesProps {
+  offer: Offer;
+  choices: CoreLaunchChoices;
+  change(fields: CoreLaunchChoices): void;
+}
+
+/** The rows for an agent's mode and model. */
+export function ModeAndModel({ offer, choices: { mode = "", model = "" }, change }: ChoicesProps) {
+  const other = "\0";
+  const [naming, setNaming] = useState(false);
+  const isNamed = naming || !offer.Models.some((choice) => choice.Value === model);
+  const models = offer.AnyModel ? [...offer.Models, { Value: other, Label: t("switch.otherModel") }] : offer.Models;
+  const chooseModel = (value: string) => {
+    setNaming(value === other);
+    change({ model: value === other ? "" : value });
+  };
+  return (
+    <>
+      {offer.Modes.length > 0 && (
+        <Select
+          label={t("launch.mode")}
+          choices={offer.Modes}
+          value={mode}
+          onChoose={(value) => change({ mode: value })}
+        />
+      )}
+      {offer.Models.length > 0 && (
+        <Select label={t("launch.model")} choices={models} value={isNamed ? other : model} onChoose={chooseModel} />
+      )}
+      {offer.AnyModel && isNamed && (
+        <Field label={t("launch.model")} value={model} onText={(text) => change({ model: text.trim() })} exact />
+      )}
+    </>
+  );
+}
