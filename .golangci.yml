@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [agents, shots]
+  build-tags: [agents, shots, webkit]
 linters:
   default: standard
   enable:

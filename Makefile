@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web lint cross bench soak soak-agents fuzz manual screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots
 
 run: build
 	bin/skerry
@@ -85,6 +85,10 @@ agents-run agents-skip: agents-%:
 
 agents-web:
 	$(GO) test -count 1 -timeout 25m -tags agents ./test/web
+
+test-webkit: parts
+	@.ci/need build test webkit
+	$(GO) test -count 1 -tags agents,webkit -run WebKit ./test/web
 
 lint: parts
 	@.ci/need build lint node

@@ -136,11 +136,25 @@ func (p *Browser) PickFiles(control string, paths ...string) {
 	p.Call("DOM.setFileInputFiles", Fields{"backendNodeId": chooser.BackendNodeID, "files": paths})
 }
 
-// Swipe drags a finger over the middle of the screen. A positive distance scrolls up, to what is above.
-func (p *Browser) Swipe(distance, pixelsPerSecond int) {
-	p.Call("Input.synthesizeScrollGesture", Fields{
-		"x": 180, "y": 330, "yDistance": distance, "speed": pixelsPerSecond, "gestureSourceType": "touch",
-	})
+// Swipe flicks a finger over the middle of the screen. A positive distance scrolls up, to what is above.
+func (p *Browser) Swipe(distance int) {
+	const moves = 10
+	fingerAt := func(move int) []Fields {
+		return []Fields{{"x": 180, "y": 400 - distance/2 + distance*move/moves}}
+	}
+	// The events carry their own times, so that the flick is as fast on a busy machine.
+	start := float64(time.Now().UnixMicro()) / 1e6
+	send := func(kind string, move int, fingers []Fields) {
+		p.Call(
+			"Input.dispatchTouchEvent",
+			Fields{"type": kind, "touchPoints": fingers, "timestamp": start + float64(move)/60},
+		)
+	}
+	send("touchStart", 0, fingerAt(0))
+	for move := 1; move <= moves; move++ {
+		send("touchMove", move, fingerAt(move))
+	}
+	send("touchEnd", moves, []Fields{})
 }
 
 // ShotsFolder is where screenshots go, or "" if none are wanted.

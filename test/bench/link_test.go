@@ -3,8 +3,6 @@
 package bench_test
 
 import (
-	"io"
-	"net"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -14,38 +12,6 @@ import (
 	"skerry/core/remote/link"
 	"skerry/test/agenttest"
 )
-
-type counter struct{ atomic.Int64 }
-
-func (c *counter) Write(data []byte) (int, error) {
-	c.Add(int64(len(data)))
-	return len(data), nil
-}
-
-// countBytes starts a proxy in front of a relay, which counts the bytes in both directions. It returns the proxy's URL.
-func countBytes(b *testing.B, relayAddress string) (url string, passed *counter) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	agenttest.Must(b, err)
-	b.Cleanup(func() { _ = listener.Close() })
-	passed = &counter{}
-	forward := func(to, from net.Conn) {
-		_, _ = io.Copy(io.MultiWriter(to, passed), from)
-		_ = to.Close()
-	}
-	go func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			if relay, err := net.Dial("tcp", relayAddress); err == nil {
-				go forward(relay, client)
-				go forward(client, relay)
-			}
-		}
-	}()
-	return "http://" + listener.Addr().String(), passed
-}
 
 // pairedPhone starts Skerry, pairs a phone with it, and returns the phone's snapshots.
 // The workstation and the phone each reach the relay at their own URL.
@@ -91,19 +57,19 @@ func BenchmarkIdleLink(b *testing.B) {
 	const minutes = 3
 	box := agenttest.NewBox(b)
 	_, relayAddress := box.RunRelay("127.0.0.1:0")
-	toPhone, phones := countBytes(b, relayAddress)
-	toDesk, desks := countBytes(b, relayAddress)
-	pairedPhone(b, box, toDesk, toPhone)
+	phones := agenttest.StartNetwork(b, relayAddress)
+	desks := agenttest.StartNetwork(b, relayAddress)
+	pairedPhone(b, box, desks.URL, phones.URL)
 	time.Sleep(settleTime)
-	phones.Store(0)
-	desks.Store(0)
+	phones.Bytes.Store(0)
+	desks.Bytes.Store(0)
 	time.Sleep(minutes * time.Minute)
 	agenttest.Sees(b, box.Dial(), "the link is up", func(s *core.Snapshot) bool {
 		return s.Devices[0].State == core.LinkUp
 	})
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(phones.Load())/minutes, "B/min-phone")
-	b.ReportMetric(float64(desks.Load())/minutes, "B/min-workstation")
+	b.ReportMetric(float64(phones.Bytes.Load())/minutes, "B/min-phone")
+	b.ReportMetric(float64(desks.Bytes.Load())/minutes, "B/min-workstation")
 }
 
 func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {

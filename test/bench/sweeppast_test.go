@@ -82,6 +82,7 @@ func (s *sweeper) search() {
 	timeQuery(s, core.Search{Text: "直し", Limit: 100}, "two common letters", hasItems)
 	timeQuery(s, core.Search{Text: s.Absent[:2], Limit: 100}, "two absent letters", hasNoItems)
 	timeQuery(s, core.Search{Text: s.Common + " " + s.Absent[:2], Limit: 100}, "common and two letters", hasNoItems)
+	timeQuery(s, core.Search{Text: s.Absent, Limit: 100, Titles: true}, "absent word, with titles", hasNoItems)
 }
 
 func (s *sweeper) graph() {
@@ -141,6 +142,8 @@ func (s *sweeper) changes() {
 			s.Succeed("skerry", "config", "set", "editor", "true")
 			s.do(core.OpenInEditor{Scope: scope.Scope, File: diff.File}, "")
 			timeQuery(s, core.FileDiffs{Scope: scope.Scope, Files: []string{set.Files[0].ID, diff.File}}, "", hasItems)
+			lines := slices.Repeat([]string{`value := compute("text", 1) // a remark`}, 200)
+			timeQuery(s, core.Colours{Session: scope.Session, File: "a.go", Lines: lines}, "200 lines", hasItems)
 		}
 	}
 }

@@ -18,13 +18,13 @@ import (
 // It returns the milliseconds until the frame after the last change, or the page's text if it gives up waiting.
 const timeMove = `async ({ Do, With, Shows }) => {
 	const [stillMs, patienceMs] = [60, 8000];
+	await new Promise((resolve) => setTimeout(resolve, 700)); // what has just appeared takes no tap
 	const buttons = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button")];
 	const button = buttons.find((b) => [b.ariaLabel, b.innerText].includes(With))
-		?? buttons.find((b) => b.innerText.includes(With));
+		?? buttons.find((b) => b.ariaLabel?.startsWith(With) || b.innerText.startsWith(With));
 	const acts = {
 		go: () => (location.hash = With),
 		tap: () => button.click(),
-		escape: () => document.querySelector("dialog[open]").close(),
 		search: () => Object.assign(document.querySelector("input"), { value: With }).dispatchEvent(new Event("input")),
 	};
 	let paintedAt = 0;
@@ -41,7 +41,7 @@ const timeMove = `async ({ Do, With, Shows }) => {
 	const start = performance.now();
 	acts[Do]();
 	changed();
-	const isBusy = () => unpainted > 0 || document.querySelector("[aria-busy]");
+	const isBusy = () => unpainted > 0 || document.querySelector("[aria-busy], [role=progressbar]");
 	const isStill = () => !isBusy() && performance.now() - paintedAt > stillMs;
 	while (!isStill() || !document.body.innerText.includes(Shows)) {
 		if (performance.now() - start > patienceMs) return document.body.innerText;
@@ -53,26 +53,32 @@ const timeMove = `async ({ Do, With, Shows }) => {
 
 func (s *screenFixture) webMoves() []move {
 	return []move{
-		{"Sessions and History", "go", "sessions", "History"},
+		{"Sessions", "go", "sessions", "History"},
+		{"History", "tap", "History", "Project"},
+		{"", "tap", "Now", ""},
 		{"Search, a common word", "search", s.Common, " " + s.Common + " "},
 		{"Search, an absent word", "search", s.Absent, "Nothing found."},
 		{"Search, an unusual word", "search", s.Unusual, s.Unusual},
+		{"", "search", "", "History"},
 		{"A session", "go", "session=" + s.Typical, s.typical},
 		{"The longest session", "go", "session=" + s.Longest, s.longest},
-		{"Its earlier steps", "tap", "Earlier", s.longest},
-		{"", "go", "session=" + s.Worker, "Edited note6.md"},
+		{"", "go", "session=" + s.Worker, "Edited 4 files"},
 		{"Changes of a session", "tap", "Changes", "note1.md"},
-		{"A small diff", "tap", "note1.md", "note1.md"},
-		{"Changes in git", "tap", "Git", "package0"},
+		{"", "tap", "Which changes", "Git"},
+		{"Changes in git", "tap", "Git", " files · "},
+		{"", "tap", "Which changes", "Git"},
+		{"", "tap", "Session", "note1.md"},
+		{"", "tap", "Conversation", ""},
 		{"A session's menu", "tap", "More", "Hand off…"},
-		{"Hand off", "tap", "Hand off…", "Hand off “"},
-		{"", "escape", "", ""},
+		{"Hand off", "tap", "Hand off…", "starts in the same folder"},
 		{"", "go", "session=" + s.bigDiff, "Done."},
-		{"", "tap", "Changes", "big.go"},
-		{"A diff of 20,000 lines", "tap", "big.go", "compute"},
+		{"A diff of 20,000 lines", "tap", "Changes", "compute"},
+		{"", "tap", "Conversation", ""},
 		{"", "go", "session=" + s.launched, "Terminal"},
 		{"Terminal", "tap", "Terminal", "Built."},
+		{"", "tap", "Conversation", ""},
 		{"Launcher", "go", "launch", "worktree"},
+		{"Today", "go", "today", "Finished tasks"},
 		{"Settings", "go", "settings", "Workstations"},
 		{"Inbox", "go", "inbox", "Look into failure"},
 	}
@@ -92,13 +98,6 @@ func BenchmarkWebScreens(b *testing.B) {
 			page.Shows("Look into failure")
 			s.Succeed("skerry", "devices", "terminal", "Browser", "on")
 			moves := slices.Repeat(s.webMoves(), screenRounds)
-			if size == yearHome {
-				moves = append(moves, move{"", "go", "sessions", "Show more"})
-				for presses := 1; presses <= morePresses; presses++ {
-					name := fmt.Sprint("History, Show more ", presses)
-					moves = append(moves, move{name, "tap", "Show more", "Show more"})
-				}
-			}
 			var times []time.Duration
 			for _, m := range moves {
 				argument, err := json.Marshal(m)
