@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots phone-screenshots
 
 run: build
 	bin/skerry
@@ -125,6 +125,11 @@ manual: parts
 screenshots: parts
 	@.ci/need build test
 	$(GO) test -count 1 -tags shots ./test/shots
+
+phone-screenshots: real-agents
+	mkdir -p bin/shots
+	SKERRY_SHOTS='$(CURDIR)/bin/shots' $(GO) test -count 1 -tags agents -run FitEveryScreen ./test/web
+	for page in risky reply changes; do cp bin/shots/390x844-$$page.png docs/pictures/phone-$$page.png; done
 
 # The import's benchmarks run this as their baseline.
 ccusage:

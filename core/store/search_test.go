@@ -121,3 +121,26 @@ func TestTheIndexLosesATextAsSoonAsTheLogDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchWithTitlesFindsEveryWordInATitleProjectOrBranchInAnyCase(t *testing.T) {
+	s := inMemory(t)
+	for id, names := range map[string][2]string{"fence": {"Größe ÄNDERN", "paint"}, "gate": {"Oil the gate", "main"}} {
+		var record core.SessionRecord
+		record.ID = id
+		record.Title = names[0]
+		record.Branch = names[1]
+		record.Project = "garden"
+		must(t, s.Save(core.StoreBatch{Sessions: []core.SessionRecord{record}}))
+	}
+	for q, want := range map[core.Search]int{
+		{Text: "ändern PAINT garden", Titles: true}: 1,
+		{Text: "garden", Titles: true}:              2,
+		{Text: "gate paint", Titles: true}:          0,
+		{Text: "garden"}:                            0,
+	} {
+		hits, err := s.Search(t.Context(), q)
+		if err != nil || len(hits) != want {
+			t.Errorf("%+v finds %+v, %v", q, hits, err)
+		}
+	}
+}

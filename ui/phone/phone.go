@@ -95,7 +95,7 @@ func (v *View) addTab(t tab) *widgets.Tile {
 	p := v.palette
 	button := &tabButton{
 		icon:  widgets.NewIcon(tabShapes[t], p.Dim),
-		label: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+		label: widgets.NewText(translations.T("phone."+string(t)), widgets.Detail, p.Dim).Whole(),
 	}
 	v.tabs[t] = button
 	content := widgets.Column(4, container.NewCenter(button.icon), container.NewCenter(button.label))

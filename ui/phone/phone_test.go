@@ -32,6 +32,7 @@ var screen = fyne.NewSize(390, 844)
 
 func TestMain(m *testing.M) {
 	theme.Touch = true
+	widgets.MenuSettleTime = 0
 	os.Exit(agenttest.MainWithCore(m))
 }
 

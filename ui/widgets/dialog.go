@@ -134,10 +134,18 @@ func (d *Dialogs) IsOpen() bool { return d.overlay != nil }
 
 // Empty is what a view with nothing in it shows: what will appear there, and perhaps the next step.
 func Empty(p *theme.Palette, title, hint string, next ...fyne.CanvasObject) *fyne.Container {
+	hintLines := Column(2, NewText(hint, Body, p.Dim))
+	if theme.Touch {
+		const narrowestPhone = 320
+		hintLines = Prose(hint, Body, p.Dim, narrowestPhone)
+	}
+	for i, line := range hintLines.Objects {
+		hintLines.Objects[i] = container.NewCenter(line.(*Text).Whole())
+	}
 	column := Column(12,
 		container.NewCenter(NewPuffin(assets.Asleep, 72).Image),
 		container.NewCenter(NewText(title, Heading, p.Text).Whole()),
-		container.NewCenter(NewText(hint, Body, p.Dim).Whole()),
+		hintLines,
 	)
 	if len(next) > 0 {
 		column.Add(container.NewCenter(Row(8, next...)))

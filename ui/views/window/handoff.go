@@ -27,6 +27,9 @@ const (
 	mostBriefRows   = 24
 )
 
+// A handOffDraft is what the user has written in the dialog. Its brief is empty unless the user has edited that.
+type handOffDraft struct{ instruction, brief string }
+
 // handOffDialog lets the user choose an agent and how it starts, and read and edit what it will be told.
 type handOffDialog struct {
 	*frame
@@ -40,6 +43,7 @@ type handOffDialog struct {
 	width                 float32
 	limit                 int
 	busy                  bool
+	draft                 *handOffDraft
 }
 
 func (f *frame) handOff(session core.Session, review bool) {
@@ -49,6 +53,9 @@ func (f *frame) handOff(session core.Session, review bool) {
 	}
 	d := newHandOffDialog(f, kind)
 	d.action = core.HandOff{Session: session.ID, Review: review}
+	d.draft = f.handOffDraftOf(kind + session.ID)
+	d.instruction.SetText(d.draft.instruction)
+	d.instruction.OnChanged = func(text string) { d.draft.instruction = text }
 	if !review && session.Busy() {
 		label := translations.T("handoff.stop", "Agent", present.Join(session.Label))
 		stop := widgets.NewSwitch(f.palette, label, false, func(on bool) { d.action.Stop = on })
@@ -78,10 +85,27 @@ func (f *frame) handOff(session core.Session, review bool) {
 			fail(err)
 			return
 		}
-		d.limit = briefing.Limit
-		d.editor.Enable()
-		d.editor.SetText(present.WithoutMarks(briefing.Text))
+		d.showBrief(briefing)
 	})
+}
+
+func (f *frame) handOffDraftOf(key string) *handOffDraft {
+	if f.handOffs == nil {
+		f.handOffs = map[string]*handOffDraft{}
+	}
+	f.handOffs[key] = cmp.Or(f.handOffs[key], &handOffDraft{})
+	return f.handOffs[key]
+}
+
+// showBrief shows a new brief, unless the user has edited an earlier one. Emptying the field discards that edit.
+func (d *handOffDialog) showBrief(briefing core.Briefing) {
+	d.limit = briefing.Limit
+	d.editor.Enable()
+	d.editor.SetText(cmp.Or(d.draft.brief, present.WithoutMarks(briefing.Text)))
+	d.editor.OnChanged = func(text string) {
+		d.draft.brief = text
+		d.check()
+	}
 }
 
 // newHandOffDialog builds the dialog, with the texts whose keys begin with kind.
@@ -175,6 +199,7 @@ func (d *handOffDialog) send() {
 		d.check()
 		finish(err)
 		if err == nil {
+			*d.draft = handOffDraft{}
 			d.openLaunched(d.action.Ticket)
 		}
 	})

@@ -22,6 +22,7 @@ const (
 	liveKind    = "live"
 	pastKind    = "past"
 	moreKind    = "more"
+	noMatchKind = "no match"
 )
 
 // A pocketList is a phone's inbox, or its sessions by what they need, with History below them.
@@ -80,6 +81,9 @@ func (l *pocketList) draw() {
 			add(cmp.Or(newer[session.ID], session))
 		}
 	}
+	if len(past.sessions) == 0 && past.isFiltered() {
+		keys = append(keys, widgets.RowKey{Kind: noMatchKind})
+	}
 	if past.hasMore() {
 		keys = append(keys, widgets.RowKey{Kind: moreKind})
 	}
@@ -102,6 +106,9 @@ func (l *pocketList) build(key widgets.RowKey) widgets.ListRow {
 		return widgets.ListRow{Object: groupHeading(l.palette, key.ID)}
 	case inboxKind:
 		return l.buildInboxRow(key)
+	case noMatchKind:
+		remark := widgets.NewText(translations.T("history.noMatch"), widgets.Body, l.palette.Dim)
+		return widgets.ListRow{Object: widgets.Pad(12, 12, remark)}
 	case moreKind:
 		l.past.more.OnFocused = func() { l.rows.Reveal(key) }
 		return widgets.ListRow{Object: l.past.more.Tile}

@@ -5,9 +5,10 @@ import type { Asking } from "../link/types";
 import { Button } from "../parts/Button";
 import { Icon } from "../parts/Icon";
 import { SessionContext } from "../parts/Listing";
+import { Empty } from "../parts/Page";
 import { openSession } from "../session/place";
 import { Timeline } from "../session/Timeline";
-import { allConnected, home } from "../state/home";
+import { allConnected, home, inbox } from "../state/home";
 import { placeOf, replace, route } from "../state/route";
 import { remembered } from "../state/stored";
 import { join, t } from "../state/texts";
@@ -86,7 +87,7 @@ export function InboxCard() {
       </div>
     );
   }
-  if (!asking) return null;
+  if (!asking) return wide.value && inbox.value.groups.length > 0 ? <Empty pose="watching" /> : null;
   return (
     <>
       {wide.value && <Conversation key={asking.Session} session={asking.Session} />}
