@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/test/agenttest"
+	"skerry/translations"
 )
 
 const richReply = "## What I found\n\nThe token was compared **before** it was decoded, in `auth/token_check.go`. " +
@@ -195,6 +196,7 @@ func TestASessionAndTheListsFitEveryScreenAndAreAccessible(t *testing.T) {
 	r.Shows("token_test.go")
 	r.look("composer")
 	r.asks(api, agenttest.Bash("go test ./..."))
+	r.Tap(translations.T("composer.toReason"))
 	r.Shows("Wants to run")
 	r.look("asking")
 

@@ -158,6 +158,8 @@ func diffLines(c core.Comparison, opened []core.Span) (lines []Line) {
 
 // Undoing asks what a restore of one file or, with none, of a whole scope would do.
 type Undoing struct {
+	// Sheet names the preview. If it is asked for again, the files that were not ticked stay so.
+	Sheet string
 	Scope core.Scope
 	File  string
 }
@@ -188,17 +190,27 @@ func (v *Views) restorePreview(ctx context.Context, q Undoing) (Preview, error) 
 	if errors.Is(err, core.ErrTurnOpen) {
 		return Preview{CloseTurn: callOf(core.CloseTurn{Session: q.Scope.Session})}, nil
 	}
+	if err != nil {
+		return Preview{}, err
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.restoring = changes.NewRestoring(q.Scope, set, q.File)
-	return previewOf(v.restoring), err
+	fresh := changes.NewRestoring(q.Scope, set, q.File)
+	if v.restoring != nil && v.restoringSheet == q.Sheet {
+		for id, wasTicked := range v.restoring.Ticked {
+			fresh.Ticked[id] = fresh.Ticked[id] && wasTicked
+		}
+	}
+	v.restoring = fresh
+	v.restoringSheet = q.Sheet
+	return previewOf(fresh), nil
 }
 
 // restoreTick ticks a file of the latest preview, or takes its tick away.
 func (v *Views) restoreTick(_ context.Context, q Undoing) (Preview, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.restoring == nil || v.restoring.Scope != q.Scope {
+	if v.restoring == nil || v.restoringSheet != q.Sheet {
 		return Preview{}, core.NewMessage("changes.noFile")
 	}
 	v.restoring.Ticked[q.File] = !v.restoring.Ticked[q.File]

@@ -64,7 +64,7 @@ type Row struct {
 
 // Asking is an open request, without its card.
 type Asking struct {
-	ID, Session, Chip, Title, Place string
+	ID, Session, Machine, Chip, Title, Place string
 	// Deadline is in milliseconds since 1970, or 0 for none.
 	Deadline int64
 	Snoozed  bool
@@ -190,6 +190,7 @@ func askingOf(s *core.Snapshot, row triage.Row) (all []Asking) {
 		asking := Asking{
 			ID:      r.ID,
 			Session: r.Session,
+			Machine: row.Session.Machine,
 			Chip:    present.SafeLine(row.Session.Badge),
 			Title:   present.Title(row.Session),
 			Place:   placeOf(s, present.Place(row.Session), row.Session),

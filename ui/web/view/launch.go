@@ -24,17 +24,14 @@ type Offer struct {
 
 // A LaunchForm lists what can be started on a machine.
 type LaunchForm struct {
-	Machine, Agent     string
-	Machines, Projects []Choice
-	Agents             []Offer
+	Machine, Agent string
+	Projects       []Choice
+	Agents         []Offer
 }
 
 func (v *Views) launch(ctx context.Context, q OfMachine) (LaunchForm, error) {
 	menu, err := core.Ask(ctx, v.client, core.LaunchOptions{Machine: q.Machine})
 	form := LaunchForm{Machine: menu.Machine}
-	for _, machine := range menu.Machines {
-		form.Machines = append(form.Machines, Choice{Value: machine, Label: present.SafeLine(machine)})
-	}
 	if len(menu.Projects) == 0 {
 		menu.Projects = []string{menu.Home}
 	}

@@ -23,11 +23,12 @@ type Views struct {
 	// fetched is signalled when an answer has come that a view was drawn without.
 	fetched chan struct{}
 
-	mu        sync.Mutex
-	snapshot  *core.Snapshot
-	known     map[string]*knownAnswer
-	timeline  *timeline
-	restoring *changes.Restoring
+	mu             sync.Mutex
+	snapshot       *core.Snapshot
+	known          map[string]*knownAnswer
+	timeline       *timeline
+	restoring      *changes.Restoring
+	restoringSheet string
 }
 
 // New returns the views of a client. They know of no session until [Views.Follow].

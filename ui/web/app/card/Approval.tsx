@@ -8,7 +8,7 @@ import { Warning } from "../parts/Page";
 import { answer, answering, replyTo } from "../state/replies";
 import { t } from "../state/texts";
 import { ReplyField, Scrolling } from "./Card";
-import { offerAllows, offerDenials } from "./more";
+import { confirmWithoutWords, offerAllows, offerDenials } from "./more";
 
 interface Props {
   asking: Asking;
@@ -34,6 +34,11 @@ export function Approval({ asking, card }: Props) {
   // Whatever has been typed goes with the denial, whichever button sends that.
   const deny = () => void answer(asking, card.No, "deny", () => send("deny", { request, reason: reply.text }));
   const allow = () => void answer(asking, card.Yes, "allow", () => send("allow", { request }));
+  // Whoever has typed a reason is about to deny, and may reach for the corner where Send is on other pages.
+  const hasReason = reply.text.trim() !== "";
+  const allowLook = hasReason ? "" : "primary";
+  const denyLook = hasReason ? "primary" : "";
+  const tapAllow = hasReason ? () => confirmWithoutWords(asking, card.Yes, allow) : allow;
   const hasMoreAllows = card.CanAllowMore || card.Modes.length > 0;
   const hint = isPlan ? t("card.planScrolls") : t("card.scrolls", { Count: card.Listing.Lines.length });
   return (
@@ -57,18 +62,29 @@ export function Approval({ asking, card }: Props) {
       )}
       <div class="verdicts">
         <div class="split">
-          <Button disabled={locked && sending !== card.No} busy={sending === card.No} onTap={deny}>
+          <Button look={denyLook} disabled={locked && sending !== card.No} busy={sending === card.No} onTap={deny}>
             {card.No}
           </Button>
-          <Button icon="up" label={t("card.denyMore")} disabled={locked} onTap={() => offerDenials(asking, card)} />
+          <Button
+            look={denyLook}
+            icon="up"
+            label={t("card.denyMore")}
+            disabled={locked}
+            onTap={() => offerDenials(asking, card)}
+          />
         </div>
         <div class="split">
-          <Button look="primary" disabled={locked && sending !== card.Yes} busy={sending === card.Yes} onTap={allow}>
+          <Button
+            look={allowLook}
+            disabled={locked && sending !== card.Yes}
+            busy={sending === card.Yes}
+            onTap={tapAllow}
+          >
             {card.Yes}
           </Button>
           {hasMoreAllows && (
             <Button
-              look="primary"
+              look={allowLook}
               icon="up"
               label={t("card.allowMore")}
               disabled={locked}

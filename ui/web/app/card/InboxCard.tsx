@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { wide } from "../device/viewport";
 import type { Asking } from "../link/types";
 import { Button } from "../parts/Button";
@@ -45,7 +45,7 @@ function Whose({ asking }: { asking: Asking }) {
           <small class="one">{asking.Place}</small>
         </span>
       </Button>
-      {next && next !== asking && (
+      {at >= 0 && next && next !== asking && (
         <Button
           look="quiet"
           label={join(t("queue.place", { N: at + 1, Total: all.length }), t("queue.next"))}
@@ -79,6 +79,12 @@ export function InboxCard() {
     if (isAnswered) void replace("inbox").then(() => (lastShown.value = asking.ID));
     else lastShown.value = asking.ID;
   }, [asking?.ID]);
+  // A request that was picked while it slept stays on show, but not one that has just been snoozed.
+  const wasAwake = useRef("");
+  useEffect(() => {
+    if (asking?.Snoozed && asking.ID === wasAwake.current) void replace("inbox");
+    wasAwake.current = asking?.Snoozed ? "" : (asking?.ID ?? "");
+  }, [asking?.ID, asking?.Snoozed]);
   if (isGone.value && (allConnected.value || home.value?.Machines.some((machine) => machine.State === "down"))) {
     return (
       <div class="card">

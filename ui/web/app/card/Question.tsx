@@ -2,7 +2,7 @@ import { ask, send } from "../link/client";
 import type { Asking, Card, PresentOption } from "../link/types";
 import { Button } from "../parts/Button";
 import { Icon } from "../parts/Icon";
-import { answer, answering, changeReply, replyTo } from "../state/replies";
+import { answer, answering, changeReply, replyTo, turnToQuestion } from "../state/replies";
 import { toggled } from "../state/stored";
 import { join, t } from "../state/texts";
 import { extend, ReplyField, Scrolling } from "./Card";
@@ -14,25 +14,23 @@ export function Question({ asking, card }: { asking: Asking; card: Card }) {
   const question = card.Questions[answers.length];
   if (!question) return null;
   const locked = answering.value[asking.ID] !== undefined;
-  const give = (given: string, usesText: boolean) => {
+  const give = (given: string) => {
     const all = [...answers, given];
     if (all.length === card.Questions.length) {
-      void answer(asking, t("composer.toAnswer"), usesText ? "words" : "option", () =>
-        send("answer", { request: asking.ID, answers: all }),
-      );
+      void answer(asking, t("composer.toAnswer"), "words", () => send("answer", { request: asking.ID, answers: all }));
       return;
     }
-    changeReply(asking, { answers: all, ticked: [], text: usesText ? "" : text });
+    turnToQuestion(asking, all);
     extend(asking);
   };
   const pick = (option: PresentOption, index: number) => {
     changeReply(asking, { ticked: question.Several ? toggled(ticked, index) : [index] });
     // With words of the user's own in the field, the option waits for Send and goes with them.
-    if (!question.Several && !text.trim()) give(option.Value, false);
+    if (!question.Several && !text.trim()) give(option.Value);
   };
   const submit = async () => {
     const given = await ask("answer", { Question: question, Ticked: ticked, Typed: text });
-    if (given) give(given, true);
+    if (given) give(given);
   };
   const place =
     card.Questions.length > 1 && t("card.questionPlace", { N: answers.length + 1, Total: card.Questions.length });
@@ -65,7 +63,7 @@ export function Question({ asking, card }: { asking: Asking; card: Card }) {
             icon="left"
             label={t("web.previousQuestion")}
             disabled={locked}
-            onTap={() => changeReply(asking, { answers: answers.slice(0, -1), ticked: [] })}
+            onTap={() => turnToQuestion(asking, answers.slice(0, -1))}
           />
         )}
         {question.FreeText ? <ReplyField asking={asking} label={t("card.answerHint")} /> : <span class="grow" />}

@@ -1,7 +1,7 @@
 // The further ways to answer a card. A lasting rule is shown in full, and takes a confirmation of its own.
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { send } from "../link/client";
+import { failedWith, send } from "../link/client";
 import type { Asking, Card, Rules } from "../link/types";
 import { Button } from "../parts/Button";
 import { Switch } from "../parts/Fields";
@@ -87,16 +87,38 @@ function alikeItems(asking: Asking, verdict: "allow" | "deny"): Item[] {
   const requests = [asking.ID, ...asking.Alike];
   const label = t(verdict === "allow" ? "card.allowAll" : "card.denyAll", { N: requests.length });
   const reason = verdict === "deny" ? replyTo(asking).text : "";
-  const sendAll = () =>
-    Promise.all(
-      requests.map((request) => (verdict === "allow" ? send("allow", { request }) : send("deny", { request, reason }))),
-    );
+  const sendOne = (request: string) =>
+    verdict === "allow" ? send("allow", { request }) : send("deny", { request, reason });
+  // Some of them may have been answered elsewhere meanwhile, which is no failure of the rest.
+  const sendAll = async () => {
+    const results = await Promise.allSettled(requests.map(sendOne));
+    const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+    const serious = failures.find((failure) => !failedWith(failure, "error.settled"));
+    if (serious || failures.length === requests.length) throw serious ?? failures[0];
+  };
   const item = {
     label,
     detail: t("card.alike", { Count: asking.Alike.length }),
     pick: () => answer(asking, label, verdict, sendAll),
   };
   return asking.Alike.length > 0 ? [item] : [];
+}
+
+/** Asks before it allows a request for which the user has typed a reason to deny. */
+export function confirmWithoutWords(asking: Asking, label: string, allow: () => void) {
+  const foot = (
+    <>
+      <Button look="primary" onTap={closeSheet}>
+        {t("agents.cancel")}
+      </Button>
+      <Button onTap={allow}>{label}</Button>
+    </>
+  );
+  void openSheet(
+    <RequestSheet asking={asking} title={label} foot={foot}>
+      <p>{t("web.wordsUnused")}</p>
+    </RequestSheet>,
+  );
 }
 
 export function offerAllows(asking: Asking, card: Card) {

@@ -1,5 +1,6 @@
 // Nothing that has just appeared or moved takes a tap, since the tap was meant for what stood there before. This holds
-// for every control, except those inside [data-instant], whose taps are harmless or have to be quick.
+// for every control, except those inside [data-instant], whose taps are harmless or have to be quick. Those inside
+// [data-movable] are pushed about by the keyboard, so they wait only when they are new.
 
 /** A control that answers a request waits as long as on the desktop. For others, a double tap's length is enough. */
 const answerMs = 500;
@@ -41,8 +42,8 @@ function lookForMoves() {
   const places = Array.from(controls, (control) => ({ control, place: placeOf(control) }));
   for (const { control, place } of places) {
     const before = standing.get(control);
-    const moved = !before || Math.abs(before.x - place.x) > slack || Math.abs(before.y - place.y) > slack;
-    if (moved) unsettle(control, place);
+    const moved = before && (Math.abs(before.x - place.x) > slack || Math.abs(before.y - place.y) > slack);
+    if (!before || (moved && !control.closest("[data-movable]"))) unsettle(control, place);
   }
 }
 

@@ -40,6 +40,7 @@ export interface Actions {
 export interface Asking {
   ID: string;
   Session: string;
+  Machine: string;
   Chip: string;
   Title: string;
   Place: string;
@@ -472,7 +473,6 @@ export interface Home {
 export interface LaunchForm {
   Machine: string;
   Agent: string;
-  Machines: Choice[];
   Projects: Choice[];
   Agents: Offer[];
 }
@@ -819,6 +819,7 @@ export interface Typing {
 }
 
 export interface Undoing {
+  Sheet: string;
   Scope: CoreScope;
   File: string;
 }

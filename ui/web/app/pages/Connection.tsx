@@ -1,8 +1,10 @@
 import type { Machine } from "../link/types";
 import { Button } from "../parts/Button";
 import { Mark } from "../parts/Icon";
+import { openSession } from "../session/place";
 import { home, machineLabels, machines, reconnect } from "../state/home";
-import { go } from "../state/route";
+import { failureOf, forget, outgoing } from "../state/messages";
+import { go, route } from "../state/route";
 import { join, t } from "../state/texts";
 
 function Banner({ machine }: { machine: Machine }) {
@@ -18,6 +20,25 @@ function Banner({ machine }: { machine: Machine }) {
         <small>{removed ? machine.Error : t("phone.old")}</small>
       </span>
     </Button>
+  );
+}
+
+/** Leads to a message that has failed after the user left its session. */
+function Unsent() {
+  const message = outgoing.value.find((one) => failureOf(one) && one.session !== route.value.id);
+  if (!message) return null;
+  return (
+    <div key={message.id} class="row banner coral">
+      <Button look="tile grow" onTap={() => openSession(message.session)}>
+        <span class="stack grow">
+          <span class="strong">{t("web.unsent")}</span>
+          <small class="one">{message.text}</small>
+        </span>
+      </Button>
+      <Button look="quiet" onTap={() => forget(message)}>
+        {t("web.discard")}
+      </Button>
+    </div>
   );
 }
 
@@ -39,6 +60,7 @@ export function Connection() {
       {machines.value.filter(isLost).map((machine) => (
         <Banner key={machine.Name + machine.State} machine={machine} />
       ))}
+      <Unsent />
     </header>
   );
 }

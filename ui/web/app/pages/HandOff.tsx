@@ -1,5 +1,6 @@
 import { send } from "../link/client";
 import type { CoreLaunchChoices } from "../link/types";
+import { Button } from "../parts/Button";
 import { Area, Switch } from "../parts/Fields";
 import { Awaited, Bar } from "../parts/Page";
 import { kept } from "../state/stored";
@@ -73,6 +74,7 @@ export function HandOff({ session, review }: { session: string; review: boolean 
         </div>
         <small>{t(`${kind}.help`)}</small>
         <Area label={t("web.brief")} rows={8} value={text} onText={(typed) => edit(draft, { brief: typed })} exact />
+        {brief !== null && <Button onTap={() => edit(draft, { brief: null })}>{t("web.freshBrief")}</Button>}
       </div>
       <StartButton label={t(`${kind}.start`)} draft={draft} start={start} clear={() => (draft.value = blank)} />
     </>

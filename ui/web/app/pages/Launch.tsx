@@ -43,14 +43,6 @@ function Options({ form, offer }: { form: LaunchForm; offer: Offer }) {
     <>
       <Agents offers={form.Agents} chosen={offer.Name} choose={(agent) => edit(draft, { agent })} />
       <div class="group">
-        {form.Machines.length > 1 && (
-          <Select
-            label={t("facet.machine")}
-            choices={form.Machines}
-            value={form.Machine}
-            onChoose={(machine) => edit(draft, { machine })}
-          />
-        )}
         {!folder.trim() && (
           <Select
             label={t("facet.project")}
@@ -96,7 +88,8 @@ function Options({ form, offer }: { form: LaunchForm; offer: Offer }) {
 
 export function Launch() {
   const images = attachmentsOf("launch");
-  const machine = machines.value.find((known) => known.Name === draft.value.machine)?.Name ?? "";
+  const choices = machines.value.map((known) => ({ Value: known.Name, Label: known.Label }));
+  const machine = (choices.find((choice) => choice.Value === draft.value.machine) ?? choices[0])?.Value ?? "";
   const view = useView("launch", { Machine: machine }, { recall: true });
   const form = view.value;
   const offer = form && offerIn(form);
@@ -130,6 +123,16 @@ export function Launch() {
           onFiles={attach}
         />
         <Attached attachments={images} onChange={() => edit(draft, {})} />
+        {choices.length > 1 && (
+          <div class="group">
+            <Select
+              label={t("facet.machine")}
+              choices={choices}
+              value={machine}
+              onChoose={(chosen) => edit(draft, { machine: chosen })}
+            />
+          </div>
+        )}
         {!form && <Awaited view={view} />}
         {form && (offer ? <Options form={form} offer={offer} /> : <Warning>{t("launch.noAgents")}</Warning>)}
       </div>

@@ -7,14 +7,15 @@ import { Bar, Warning } from "../parts/Page";
 import { Sheet } from "../parts/Sheet";
 import { allConnected, home, machines } from "../state/home";
 import { run } from "../state/notices";
-import { closeSheet, go, openSheet } from "../state/route";
+import { go, openSheet, sheetCloser } from "../state/route";
 import { join, t } from "../state/texts";
 
 function confirmLeaving(machine: Machine) {
   const leave = async () => {
     const othersRemain = machines.peek().length > 1;
+    const close = sheetCloser();
     await send("leave", { machine: machine.Name });
-    closeSheet();
+    close();
     if (machine.State !== "up" || !othersRemain) await replaceAlerts(othersRemain);
   };
   void openSheet(

@@ -1,13 +1,13 @@
 // What the forms that start a session share.
-import type { Signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { ask, isUndecided, newID } from "../link/client";
 import type { CoreLaunchChoices, Offer } from "../link/types";
 import { Button } from "../parts/Button";
 import { Field, Segments, Select } from "../parts/Fields";
 import { Warning } from "../parts/Page";
-import { textOf } from "../state/notices";
-import { placeOf, replace } from "../state/route";
+import { done, fail, textOf } from "../state/notices";
+import { go, placeOf, replace } from "../state/route";
 import { t } from "../state/texts";
 
 /** A draft keeps its ticket from the first try until it is edited, so that no try starts a second session. */
@@ -33,26 +33,41 @@ interface StartProps<Draft> {
   disabled?: boolean;
 }
 
+interface Progress {
+  busy?: boolean;
+  failure?: string;
+  upload?: { share: number; cancel(): void };
+}
+
+/** How far each form's start has come, by its draft. A start goes on when its form is left. */
+const progresses = new WeakMap<object, Signal<Progress>>();
+
 export function StartButton<Draft extends Ticketed>({ label, draft, start, clear, disabled }: StartProps<Draft>) {
-  const [failure, setFailure] = useState("");
-  const [upload, setUpload] = useState<{ share: number; cancel(): void }>();
+  const progress = progresses.get(draft) ?? signal<Progress>({});
+  progresses.set(draft, progress);
+  const { busy = false, failure, upload } = progress.value;
   const begin = async () => {
     const ticket = draft.peek().ticket || newID();
     draft.value = { ...draft.peek(), ticket };
     const cancelling = new AbortController();
-    const report = (share: number) => setUpload(share < 1 ? { share, cancel: () => cancelling.abort() } : undefined);
+    const cancel = () => cancelling.abort();
+    const report = (share: number) =>
+      (progress.value = { busy: true, ...(share < 1 && { upload: { share, cancel } }) });
     const from = location.hash;
-    setFailure("");
+    progress.value = { busy: true };
     try {
       await start(ticket, { report, signal: cancelling.signal });
       const session = await ask("launched", { Ticket: ticket });
-      if (location.hash === from) await replace(placeOf({ session }));
-      clear();
+      const isEdited = draft.peek().ticket !== ticket;
+      if (location.hash === from && !isEdited) await replace(placeOf({ session }));
+      else done(label, { label: t("web.open"), take: () => go(placeOf({ session })) });
+      if (!isEdited) clear();
+      progress.value = {};
     } catch (error) {
       if (!isUndecided(error)) edit(draft, {});
-      setFailure(textOf(error));
+      if (location.hash !== from) fail(`${label}: ${textOf(error)}`);
+      progress.value = { failure: textOf(error) };
     }
-    setUpload(undefined);
   };
   return (
     <div class="foot narrow">
@@ -69,7 +84,7 @@ export function StartButton<Draft extends Ticketed>({ label, draft, start, clear
           </Button>
         </div>
       )}
-      <Button look="primary" disabled={disabled} onTap={begin}>
+      <Button look="primary" disabled={disabled} busy={busy} onTap={() => void begin()}>
         {label}
       </Button>
     </div>

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import asleep from "../../../../assets/puffin/asleep.svg";
 import watching from "../../../../assets/puffin/watching.svg";
 import worried from "../../../../assets/puffin/worried.svg";
+import { machines } from "../state/home";
 import { back } from "../state/route";
 import { t } from "../state/texts";
 import type { Viewed } from "../state/view";
@@ -77,7 +78,8 @@ export function Warning({ tone = "amber", children }: { tone?: string; children:
 
 /** Says that what is shown could not be brought up to date. */
 export function Outdated({ view }: { view: Pick<Viewed<unknown>, "failure" | "reload"> }) {
-  if (!view.failure) return null;
+  const topLineSaysSo = machines.value.every((machine) => machine.State === "down");
+  if (!view.failure || topLineSaysSo) return null;
   return (
     <Button look="tile banner amber" onTap={view.reload}>
       <small class="grow">

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { unsettleAll } from "../device/steady";
 import { dismiss, notice } from "../state/notices";
-import { closeSheet, openSheet } from "../state/route";
+import { closeSheet, openSheet, sheetCloser } from "../state/route";
 import { kept } from "../state/stored";
 import { t } from "../state/texts";
 import { Button } from "./Button";
@@ -143,9 +143,10 @@ export function TextSheet({ title, label, button, draft, initial, save }: Asking
   const typed = kept<string | null>(draft, null);
   const text = typed.value ?? initial;
   const finish = async () => {
+    const close = sheetCloser();
     await save(text);
     typed.value = null;
-    closeSheet();
+    close();
   };
   const discard = () => {
     typed.value = null;

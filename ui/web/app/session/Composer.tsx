@@ -87,7 +87,7 @@ export function Composer({ page }: { page: Session }) {
     });
   };
   const offerPrompts = () => {
-    const prompts = [...new Set([...earlierPrompts().peek(), ...quickReplies.map((key) => t(key))])];
+    const prompts = [...new Set([...earlierPrompts.peek(), ...quickReplies.map((key) => t(key))])];
     openMenu(
       t("web.prompts"),
       prompts.map((prompt) => ({ label: prompt, pick: () => addToDraft(session, prompt) })),
@@ -125,7 +125,7 @@ export function Composer({ page }: { page: Session }) {
       )}
       {composer.Obstacle && (isReady || !composer.Open) && <small>{composer.Obstacle}</small>}
       {(composer.Open || text) && (
-        <div class="entry" data-instant>
+        <div class="entry" data-answers data-movable>
           <Button icon="plus" label={t("web.add")} onTap={offerMore} />
           <Area handle={field} label={composer.Placeholder} value={text} onText={type} onFiles={attachments.add} />
           {composer.Steers && isReady && <Button onTap={() => submit(true)}>{t("composer.steer")}</Button>}

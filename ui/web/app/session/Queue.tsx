@@ -5,10 +5,41 @@ import type { Pending, Session } from "../link/types";
 import { Button } from "../parts/Button";
 import { Icon, toneOf } from "../parts/Icon";
 import { TextSheet } from "../parts/Sheet";
-import { dispatch, forget, type Outgoing, outgoingFilesOf, outgoingOf, takeBack, trips } from "../state/messages";
-import { copy } from "../state/notices";
-import { openSheet } from "../state/route";
+import {
+  addToDraft,
+  dispatch,
+  failureOf,
+  forget,
+  type Outgoing,
+  outgoing,
+  outgoingFilesOf,
+  takeBack,
+  trips,
+} from "../state/messages";
+import { copy, fail } from "../state/notices";
+import { openSheet, sheetCloser } from "../state/route";
+import { kept } from "../state/stored";
 import { join, t } from "../state/texts";
+
+const rewordingKey = (id: string) => `reword/${id}`;
+
+/** Each closes the sheet in which a message is being edited, by that message's id. */
+const editors = new Map<string, () => void>();
+
+/** Moves the edits of messages that have gone meanwhile to the session's field. */
+function useLateEdits({ ID: session, Composer: composer }: Session) {
+  const rewordingOf = (id: string) => kept<string | null>(rewordingKey(id), null);
+  const canEdit = (id: string) => composer.Pending.some((item) => item.ID === id && item.CanEdit);
+  const late = composer.Accepted.filter((id) => !canEdit(id) && rewordingOf(id).value !== null);
+  useEffect(() => {
+    for (const id of late) {
+      addToDraft(session, rewordingOf(id).peek() ?? "");
+      rewordingOf(id).value = null;
+      editors.get(id)?.();
+      fail(t("web.lateEdit"));
+    }
+  }, [late.join()]);
+}
 
 function edit(item: Pending) {
   const label = t("parcel.edit");
@@ -18,11 +49,12 @@ function edit(item: Pending) {
       title={label}
       label={label}
       button={t("dialog.save")}
-      draft={`reword/${item.ID}`}
+      draft={rewordingKey(item.ID)}
       initial={item.Text}
       save={save}
     />,
   );
+  editors.set(item.ID, sheetCloser());
 }
 
 function PendingRow({ item }: { item: Pending }) {
@@ -50,7 +82,7 @@ function PendingRow({ item }: { item: Pending }) {
 
 function OutgoingRow({ page, message }: { page: Session; message: Outgoing }) {
   const trip = trips.value[message.id];
-  const failure = trip ? trip.failure : t("web.unconfirmed");
+  const failure = failureOf(message);
   const names = outgoingFilesOf(message).files.value.map((file) => file.name);
   return (
     <div class="queued" aria-busy={!failure || undefined}>
@@ -70,16 +102,9 @@ function OutgoingRow({ page, message }: { page: Session; message: Outgoing }) {
           {t("agents.cancel")}
         </Button>
       )}
+      {failure && <Button look="quiet" icon="pencil" label={t("parcel.edit")} onTap={() => takeBack(message)} />}
       {failure && (
-        <Button look="quiet" icon="pencil" label={t("parcel.edit")} onTap={() => takeBack(page.ID, message)} />
-      )}
-      {failure && (
-        <Button
-          look="quiet"
-          icon="send"
-          label={t("phone.retry")}
-          onTap={() => dispatch(page.ID, message, !page.Live)}
-        />
+        <Button look="quiet" icon="send" label={t("phone.retry")} onTap={() => dispatch(message, !page.Live)} />
       )}
     </div>
   );
@@ -87,21 +112,22 @@ function OutgoingRow({ page, message }: { page: Session; message: Outgoing }) {
 
 export function Queue({ page }: { page: Session }) {
   const { Pending: pending, Accepted: accepted } = page.Composer;
-  const all = outgoingOf(page.ID).value;
+  const all = outgoing.value.filter((message) => message.session === page.ID);
+  useLateEdits(page);
   // A message whose answer was lost has arrived after all if the workstation lists it.
   const arrived = all.filter((message) => accepted.includes(message.id));
   useEffect(() => {
-    for (const message of arrived) forget(page.ID, message);
+    for (const message of arrived) forget(message);
   }, [arrived.length]);
-  const outgoing = all.filter((message) => !arrived.includes(message));
-  if (pending.length + outgoing.length === 0) return null;
+  const unsent = all.filter((message) => !arrived.includes(message));
+  if (pending.length + unsent.length === 0) return null;
   return (
     <div class="scroll queue" role="group" aria-label={t("parcel.queued")}>
       <div>
         {pending.map((item) => (
           <PendingRow key={item.ID} item={item} />
         ))}
-        {outgoing.map((message) => (
+        {unsent.map((message) => (
           <OutgoingRow key={message.id} page={page} message={message} />
         ))}
       </div>

@@ -1,13 +1,13 @@
 // The preview of a restore. Nothing is put back until the user has seen it.
 import { useState } from "preact/hooks";
-import { ask, sendCalls } from "../link/client";
+import { ask, newID, sendCalls } from "../link/client";
 import type { Call, CoreScope, Preview, RestoredFile } from "../link/types";
 import { Button } from "../parts/Button";
 import { Icon } from "../parts/Icon";
 import { Awaited, Warning } from "../parts/Page";
 import { Sheet } from "../parts/Sheet";
 import { done } from "../state/notices";
-import { closeSheet, openSheet } from "../state/route";
+import { openSheet, sheetCloser } from "../state/route";
 import { t } from "../state/texts";
 import { useView } from "../state/view";
 
@@ -34,7 +34,8 @@ function FileRow({ file, tick }: { file: RestoredFile; tick(): unknown }) {
 }
 
 function RestoreSheet({ scope, file, title, changed }: Props) {
-  const view = useView("restore-preview", { Scope: scope, File: file });
+  const [sheet] = useState(newID);
+  const view = useView("restore-preview", { Sheet: sheet, Scope: scope, File: file });
   const [ticked, setTicked] = useState<{ from: Preview; now: Preview }>();
   const [shown, setShown] = useState(filesAtOnce);
   const fetched = view.value;
@@ -47,12 +48,12 @@ function RestoreSheet({ scope, file, title, changed }: Props) {
   const preview = ticked?.from === fetched ? ticked.now : fetched;
   const { CloseTurn: closeTurn, Restore: restore } = preview;
   if (closeTurn) {
-    const close = () => sendCalls(closeTurn).then(view.reload);
+    const endTurn = () => sendCalls(closeTurn).then(view.reload);
     return (
       <Sheet
         title={t("review.openTurn")}
         foot={
-          <Button key="close" onTap={close}>
+          <Button key="close" onTap={endTurn}>
             {t("review.closeTurn")}
           </Button>
         }
@@ -62,8 +63,9 @@ function RestoreSheet({ scope, file, title, changed }: Props) {
     );
   }
   const tick = async (id: string) =>
-    setTicked({ from: fetched, now: await ask("restore-tick", { Scope: scope, File: id }) });
+    setTicked({ from: fetched, now: await ask("restore-tick", { Sheet: sheet, Scope: scope, File: id }) });
   const send = async (call: Call) => {
+    const close = sheetCloser();
     try {
       await sendCalls(call);
     } catch (error) {
@@ -72,8 +74,8 @@ function RestoreSheet({ scope, file, title, changed }: Props) {
     } finally {
       changed();
     }
-    closeSheet();
-    done(t("review.restoreNow"));
+    close();
+    done(t("entry.restored"));
   };
   const foot = (
     <Button key="restore" look="primary" disabled={!restore} onTap={() => restore && send(restore)}>

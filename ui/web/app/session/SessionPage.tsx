@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Card } from "../card/Card";
 import { wide } from "../device/viewport";
 import { sendCalls } from "../link/client";
@@ -9,6 +9,7 @@ import { Icon, Mark, toneOf } from "../parts/Icon";
 import { SessionContext } from "../parts/Listing";
 import { Awaited, BackButton, Bar } from "../parts/Page";
 import { home } from "../state/home";
+import { draftOf } from "../state/messages";
 import { go, placeOf, route } from "../state/route";
 import { remembered } from "../state/stored";
 import { join, t } from "../state/texts";
@@ -61,7 +62,12 @@ function Header({ page }: { page: Session }) {
 /** The session's request or else its field. A card can be lowered, to read the conversation or write a message. */
 function Foot({ page, asking, compact }: { page: Session; asking: Asking | undefined; compact: boolean }) {
   const lowered = remembered(`lowered/${page.ID}`, "");
-  if (asking && !compact && lowered.value !== asking.ID) {
+  // A request must not take the field away in the middle of a word.
+  const isTyping = () => Boolean(document.activeElement?.closest(".composer") && draftOf(page.ID).peek());
+  const interrupts = useMemo(isTyping, [asking?.ID]);
+  const [raised, setRaised] = useState("");
+  const isLowered = lowered.value === asking?.ID || (interrupts && raised !== asking?.ID);
+  if (asking && !compact && !isLowered) {
     const lower = (
       <Button look="quiet" icon="down" label={t("card.lowerPlan")} onTap={() => (lowered.value = asking.ID)} />
     );
@@ -69,6 +75,7 @@ function Foot({ page, asking, compact }: { page: Session; asking: Asking | undef
   }
   const raise = () => {
     lowered.value = "";
+    setRaised(asking?.ID ?? "");
     wayOf(page.ID).value = "timeline";
   };
   const toTerminal = () => (wayOf(page.ID).value = "terminal");
@@ -109,7 +116,17 @@ function Way({ page, way }: { page: Session; way: string }) {
   return <Timeline key={found} page={page} found={found} words={options.get("words") ?? ""} />;
 }
 
+/** Gives the session's most urgent request, and keeps to that one while it is open. */
+function useRequest(session: string) {
+  const shown = useRef("");
+  const all = home.value?.Requests.filter((request) => request.Session === session) ?? [];
+  const asking = all.find((request) => request.ID === shown.current) ?? all[0];
+  shown.current = asking?.ID ?? shown.current;
+  return asking;
+}
+
 export function SessionPage({ id }: { id: string }) {
+  const asking = useRequest(id);
   const view = useView("session", { Session: id }, { version: home.value, recall: true });
   const page = view.value?.Known ? view.value : undefined;
   const chosen = wayOf(id);
@@ -128,7 +145,6 @@ export function SessionPage({ id }: { id: string }) {
       </>
     );
   }
-  const asking = home.value?.Requests.find((request) => request.Session === id);
   return (
     <SessionContext value={id}>
       <div class="session-top">

@@ -2,10 +2,11 @@
 import { computed, signal } from "@preact/signals";
 import { send, watch } from "../link/client";
 import type { Home } from "../link/types";
+import { earlierPrompts } from "./messages";
 import { kept } from "./stored";
 
 /** How often a link that seems to be up is tested while the app is in front. */
-const testEveryMs = 15_000;
+const testEveryMs = 5000;
 const saveEveryMs = 2000;
 
 /** What the app starts with, until a workstation has been heard. */
@@ -38,8 +39,9 @@ export const machineLabels = computed(
 let unsaved: typeof saved.value | undefined;
 
 function note(live: Home) {
-  // Nothing of a workstation stays on a phone that has left it, or has been removed.
+  // A phone that has left its last workstation, or has been removed, keeps only what the user has not sent.
   if (live.Machines.every((machine) => machine.State === "refused")) {
+    earlierPrompts.value = [];
     unsaved = null;
     save();
   } else if (live.Machines.some((machine) => machine.State === "up")) {

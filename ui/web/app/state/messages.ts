@@ -5,11 +5,13 @@ import { isUndecided, newID, pathsOf, send } from "../link/client";
 import { attachmentsOf } from "./attachments";
 import { textOf } from "./notices";
 import { kept } from "./stored";
+import { t } from "./texts";
 
 const mostPrompts = 30;
 
 export interface Outgoing {
   id: string;
+  session: string;
   text: string;
   steer: boolean;
 }
@@ -24,9 +26,9 @@ export interface Trip {
 
 export const draftOf = (session: string) => kept(`draft/${session}`, "");
 export const filesOf = (session: string) => attachmentsOf(`draft/${session}`);
-export const outgoingOf = (session: string) => kept<Outgoing[]>(`outgoing/${session}`, []);
+export const outgoing = kept<Outgoing[]>("outgoing", []);
 export const outgoingFilesOf = (message: Outgoing) => attachmentsOf(`outgoing/${message.id}`);
-export const earlierPrompts = () => kept<string[]>("prompts", []);
+export const earlierPrompts = kept<string[]>("prompts", []);
 /** Counts the messages that the user has sent, each of which takes the conversation to its end. */
 export const sentCount = signal(0);
 export const trips = signal<Record<string, Trip>>({});
@@ -43,32 +45,36 @@ export function addToDraft(session: string, text: string) {
   draft.value = [draft.peek(), text].filter(Boolean).join("\n");
 }
 
-export function forget(session: string, message: Outgoing) {
-  outgoingOf(session).value = outgoingOf(session)
-    .peek()
-    .filter((other) => other.id !== message.id);
+/** Gives the reason why a message is not on its way, if it is not. */
+export function failureOf(message: Outgoing) {
+  const trip = trips.value[message.id];
+  return trip ? trip.failure : t("web.unconfirmed");
+}
+
+export function forget(message: Outgoing) {
+  outgoing.value = outgoing.peek().filter((other) => other.id !== message.id);
   outgoingFilesOf(message).replace([]);
 }
 
 /** Puts a message that has not been sent back into the field. */
-export function takeBack(session: string, message: Outgoing) {
-  addToDraft(session, message.text);
-  filesOf(session).add(outgoingFilesOf(message).files.peek());
-  forget(session, message);
+export function takeBack(message: Outgoing) {
+  addToDraft(message.session, message.text);
+  filesOf(message.session).add(outgoingFilesOf(message).files.peek());
+  forget(message);
 }
 
 /** A workstation repeats its answer to an id, so a message that it has refused needs a new one. */
-function renew(session: string, message: Outgoing): Outgoing {
+function renew(message: Outgoing): Outgoing {
   const renewed = { ...message, id: newID() };
   outgoingFilesOf(renewed).replace(outgoingFilesOf(message).files.peek());
   outgoingFilesOf(message).replace([]);
-  const outgoing = outgoingOf(session);
   outgoing.value = outgoing.peek().map((other) => (other.id === message.id ? renewed : other));
   return renewed;
 }
 
 /** The workstation holds files until the session's next message, so they arrive together with the text. */
-async function sendFiles(session: string, message: Outgoing, resume: boolean) {
+async function sendFiles(message: Outgoing, resume: boolean) {
+  const { session } = message;
   const attachments = outgoingFilesOf(message);
   await attachments.loaded;
   const files = attachments.files.peek();
@@ -82,43 +88,42 @@ async function sendFiles(session: string, message: Outgoing, resume: boolean) {
   try {
     await send("give", { session, paths: pathsOf(id, files) }, { id, files, report, signal: cancelling.signal });
   } catch (error) {
-    if (cancelling.signal.aborted) takeBack(session, message);
+    if (cancelling.signal.aborted) takeBack(message);
     throw error;
   }
   attachments.replace([]);
 }
 
-async function deliver(session: string, message: Outgoing, resume: boolean) {
-  const { id, text, steer } = message;
+async function deliver(message: Outgoing, resume: boolean) {
+  const { id, session, text, steer } = message;
   try {
-    await sendFiles(session, message, resume);
+    await sendFiles(message, resume);
     if (text) await send("tell", { session, id, text, steer, resume }, { id });
-    forget(session, message);
+    forget(message);
   } catch (error) {
-    setTrip(isUndecided(error) ? message : renew(session, message), { failure: textOf(error) });
+    setTrip(isUndecided(error) ? message : renew(message), { failure: textOf(error) });
   }
 }
 
 /** Sends a message, or tries to again. With resume, a session that has ended is resumed first. */
-export function dispatch(session: string, message: Outgoing, resume: boolean) {
+export function dispatch(message: Outgoing, resume: boolean) {
   setTrip(message, {});
-  const before = latest.get(session) ?? Promise.resolve();
+  const before = latest.get(message.session) ?? Promise.resolve();
   latest.set(
-    session,
-    before.then(() => deliver(session, message, resume)),
+    message.session,
+    before.then(() => deliver(message, resume)),
   );
 }
 
 /** Sends what is in a session's field. */
 export function sendDraft(session: string, steer: boolean, resume: boolean) {
   const text = draftOf(session).peek();
-  const message = { id: newID(), text: text.trim() ? text : "", steer };
+  const message = { id: newID(), session, text: text.trim() ? text : "", steer };
   outgoingFilesOf(message).replace(filesOf(session).files.peek());
-  outgoingOf(session).value = [...outgoingOf(session).peek(), message];
+  outgoing.value = [...outgoing.peek(), message];
   draftOf(session).value = "";
   filesOf(session).replace([]);
-  const prompts = earlierPrompts();
-  if (message.text) prompts.value = [...new Set([message.text, ...prompts.peek()])].slice(0, mostPrompts);
+  if (message.text) earlierPrompts.value = [...new Set([message.text, ...earlierPrompts.peek()])].slice(0, mostPrompts);
   sentCount.value++;
-  dispatch(session, message, resume);
+  dispatch(message, resume);
 }

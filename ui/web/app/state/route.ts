@@ -52,7 +52,7 @@ function stepBack() {
 
 export function followHistory() {
   read();
-  if (entry().sheet) history.replaceState({ depth: entry().depth }, ""); // the sheet has gone with the reload
+  if (entry().sheet) stepBack(); // the sheet has gone with the reload
   addEventListener("popstate", () => {
     if (!entry().sheet && !opening) sheet.value = undefined;
     read();
@@ -108,4 +108,10 @@ export function closeSheet() {
   sheet.value = undefined;
   // A page or another sheet may follow at once, and then takes over the entry.
   setTimeout(leaveSheetEntry);
+}
+
+/** Gives a function that closes the sheet which is open now, and leaves any later one alone. */
+export function sheetCloser() {
+  const opened = sheet.peek();
+  return () => void (sheet.peek() === opened && closeSheet());
 }

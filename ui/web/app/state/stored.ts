@@ -3,7 +3,7 @@ import { type Signal, signal } from "@preact/signals";
 import { fail } from "./notices";
 import { t } from "./texts";
 
-const known = new Map<string, Signal<unknown>>();
+const known = new Map<string, { value: Signal<unknown>; initial: unknown }>();
 
 function read<Value>(storage: () => Storage, item: string, initial: Value): Value {
   try {
@@ -25,7 +25,7 @@ function write(storage: () => Storage, item: string, text: string | undefined) {
 function stored<Value>(storage: () => Storage, key: string, initial: Value): Signal<Value> {
   const item = `skerry/page/${key}`;
   const found = known.get(item);
-  if (found) return found as Signal<Value>;
+  if (found) return found.value as Signal<Value>;
   const value = signal(read(storage, item, initial));
   let written = JSON.stringify(value.peek());
   value.subscribe((newer) => {
@@ -33,7 +33,7 @@ function stored<Value>(storage: () => Storage, key: string, initial: Value): Sig
     if (text !== written) write(storage, item, text === JSON.stringify(initial) ? undefined : text);
     written = text;
   });
-  known.set(item, value);
+  known.set(item, { value, initial });
   return value;
 }
 
@@ -52,8 +52,8 @@ export function patch<Value>(target: Signal<Value>, fields: Partial<Value>) {
 export const toggled = <Item>(list: Item[], item: Item) =>
   list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 
-// Another tab of the app may write a draft too.
+// Another tab of the app may write or send a draft too.
 addEventListener("storage", ({ key, newValue }) => {
-  const value = known.get(key ?? "");
-  if (value && newValue && !key?.endsWith("/home")) value.value = JSON.parse(newValue);
+  const { value, initial } = known.get(key ?? "") ?? {};
+  if (value && !key?.endsWith("/home")) value.value = newValue === null ? initial : JSON.parse(newValue);
 });
