@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip agents-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots phone-screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip test-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots phone-screenshots
 
 run: build
 	bin/skerry
@@ -78,12 +78,12 @@ real-agents: parts
 HALF := '^Test[AEOU]'
 test-agents: real-agents
 	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
-	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip agents-web
+	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip
 
 agents-run agents-skip: agents-%:
 	cd $(AGENTS) && '$(CURDIR)/bin/agents.test' -test.timeout 25m -test.v -test.$* $(HALF)
 
-agents-web:
+test-web: real-agents
 	$(GO) test -count 1 -timeout 25m -tags agents ./test/web
 
 test-webkit: parts
