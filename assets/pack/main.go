@@ -62,7 +62,7 @@ func write(path string, data []byte) {
 
 // function builds the relay for Lambda, and zips it.
 func function() {
-	program := build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")
+	program := build("linux", "arm64", "-gcflags=all=-dwarf=false", "./core/remote/relay/serverless/bootstrap")
 	var packed bytes.Buffer
 	writer := zip.NewWriter(&packed)
 	header := &zip.FileHeader{Name: "bootstrap", Method: zip.Deflate}

@@ -92,7 +92,7 @@ func bundle() map[string][]byte {
 // client builds the Go client as WebAssembly, and compresses it. With gzip, or with the zstd encoder that Go has, the
 // first load would be over 2 MB. Compressing takes seconds, so the latest result is kept.
 func client() []byte {
-	program := build("js", "wasm", "-gcflags=all=-l", ".") // without inlining, a phone has 7% less to load
+	program := build("js", "wasm", "-gcflags=all=-l -dwarf=false", ".") // without inlining, a phone has 7% less to load
 	cache := filepath.Join(webFolder, "node_modules", ".client")
 	kept := filepath.Join(cache, fmt.Sprintf("%x", sha256.Sum256(program)))
 	if packed, err := os.ReadFile(kept); err == nil {

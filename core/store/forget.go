@@ -48,7 +48,11 @@ func (s *Store) forget(ctx context.Context, importFrom time.Time, before int64) 
 	if _, err := s.writer.Exec(mark, importFrom.UnixMilli()); err != nil {
 		return err
 	}
-	const findSessions = "SELECT session FROM events GROUP BY session HAVING min(at) < ?"
+	// This steps through the index from one session to the next, where GROUP BY would read all of it.
+	const findSessions = `WITH RECURSIVE logged (id) AS (
+			SELECT min(session) FROM events
+			UNION ALL SELECT (SELECT min(session) FROM events WHERE session > id) FROM logged WHERE id IS NOT NULL)
+		SELECT id FROM logged WHERE EXISTS (SELECT 1 FROM events WHERE session = id AND at < ?)`
 	sessions, err := collectValues[string](ctx, s.reader, findSessions, before)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,5 +43,47 @@ func ForFile(path string) chroma.Lexer {
 	if likeHTML[strings.TrimPrefix(filepath.Ext(path), ".")] {
 		return Named("html")
 	}
-	return registry().Match(path)
+	name := filepath.Base(path)
+	key := name
+	if dot := strings.Index(name, "."); dot > 0 && !mayBeKnownByName(name) {
+		key = "*" + name[dot:]
+	}
+	matched.Lock()
+	defer matched.Unlock()
+	lexer, known := matched.lexers[key]
+	if !known {
+		if matched.lexers == nil || len(matched.lexers) > mostMatched {
+			matched.lexers = map[string]chroma.Lexer{}
+		}
+		lexer = registry().Match(name)
+		matched.lexers[key] = lexer
+	}
+	return lexer
+}
+
+const mostMatched = 1000
+
+// matched remembers lexers by their files' endings, since chroma tries thousands of patterns for each file.
+var matched struct {
+	sync.Mutex
+	lexers map[string]chroma.Lexer
+}
+
+// namePatterns are the lexers' patterns that look at more than a file's ending, such as "CMakeLists.txt".
+var namePatterns = sync.OnceValue(func() (patterns []string) {
+	for _, lexer := range registry().Lexers {
+		for _, pattern := range slices.Concat(lexer.Config().Filenames, lexer.Config().AliasFilenames) {
+			if !strings.HasPrefix(pattern, "*.") {
+				patterns = append(patterns, pattern+"*") // chroma also knows the names of backups
+			}
+		}
+	}
+	return patterns
+})
+
+func mayBeKnownByName(name string) bool {
+	return slices.ContainsFunc(namePatterns(), func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, name)
+		return matches
+	})
 }

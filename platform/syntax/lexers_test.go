@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,6 +83,25 @@ func TestGoAndMarkdownAreTakenApart(t *testing.T) {
 		}
 		if got := strings.Join(marked, " "); err != nil || got != c.want || whole != c.text {
 			t.Errorf("%q gives %q and %q, %v", c.text, got, whole, err)
+		}
+	}
+}
+
+func TestAFileGetsTheSameLexerWhateverWasAskedBefore(t *testing.T) {
+	names := []string{
+		"notes.txt",
+		"CMakeLists.txt",
+		"a.go",
+		"b.go",
+		"a.bak",
+		"Makefile.bak",
+		"a.go.bak",
+		"nginx.conf",
+		"a.conf",
+	}
+	for _, name := range slices.Repeat(names, 2) {
+		if got, want := ForFile("src/"+name), registry().Match(name); got != want {
+			t.Errorf("%s has the lexer %v, and not %v", name, got, want)
 		}
 	}
 }

@@ -24,6 +24,7 @@ var migrationFiles embed.FS
 // A Store is an open store of checkpoints.
 type Store struct {
 	db      *sql.DB
+	content *sql.Stmt // prepared once, since a diff can read thousands of files
 	encoder *zstd.Encoder
 	decoder *zstd.Decoder
 }
@@ -42,6 +43,10 @@ func Open(folder string) (*Store, error) {
 	if _, err := db.Exec("UPDATE turns SET state = 'partial' WHERE state = 'open'"); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
+	content, err := db.Prepare("SELECT data FROM contents WHERE hash = ?")
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	// The two constructors fail only for invalid options.
 	encoder, _ := zstd.NewWriter(
 		nil,
@@ -51,7 +56,7 @@ func Open(folder string) (*Store, error) {
 		zstd.WithZeroFrames(true),
 	)
 	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
-	return &Store{db: db, encoder: encoder, decoder: decoder}, nil
+	return &Store{db: db, content: content, encoder: encoder, decoder: decoder}, nil
 }
 
 // Close closes the store.
@@ -165,7 +170,7 @@ func (s *Store) Content(ctx context.Context, version Version) ([]byte, error) {
 		return nil, nil
 	}
 	var data []byte
-	err := s.db.QueryRowContext(ctx, "SELECT data FROM contents WHERE hash = ?", version.Hash[:]).Scan(&data)
+	err := s.content.QueryRowContext(ctx, version.Hash[:]).Scan(&data)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
