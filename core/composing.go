@@ -21,10 +21,29 @@ type Draft struct {
 	Request string `json:"request,omitempty"`
 	// Pastes has each long paste, by the label that stands for it in the text.
 	Pastes map[string]string `json:"pastes,omitempty"`
+	// Answered is for a request with several questions.
+	Answered EarlierAnswers `json:"answered,omitzero"`
+	HandOff  HandOffDraft   `json:"hand_off,omitzero"`
+	Review   HandOffDraft   `json:"review,omitzero"`
+}
+
+// EarlierAnswers has the answers that the user has given to the first of a request's questions.
+type EarlierAnswers struct {
+	Request string   `json:"request"`
+	Answers []string `json:"answers"`
+}
+
+// A HandOffDraft is what the user has written for a hand-off or a review.
+type HandOffDraft struct {
+	Instruction string `json:"instruction,omitempty"`
+	Brief       string `json:"brief,omitempty"` // empty unless the user has edited it
 }
 
 // Empty reports whether the draft has nothing to keep.
-func (d Draft) Empty() bool { return d.Message.Text == "" && d.Reply.Text == "" }
+func (d Draft) Empty() bool {
+	typed := d.Message.Text != "" || d.Reply.Text != "" || len(d.Answered.Answers) > 0
+	return !typed && d.HandOff == HandOffDraft{} && d.Review == HandOffDraft{}
+}
 
 // Typed is the content of a field.
 type Typed struct {

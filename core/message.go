@@ -43,6 +43,7 @@ var (
 	ErrNotRunning = NewMessage("error.notRunning")        // there is no core, or it has stopped
 	ErrSettled    = NewMessage("error.settled")           // the request has already been answered
 	ErrNotBusy    = NewMessage("talk.notBusy")            // the session has no turn under way
+	ErrSent       = NewMessage("talk.gone")               // a message has left the queue
 	ErrHeld       = NewMessage("talk.held")               // a message waits, because the turn was stopped or failed
 	ErrFromAgent  = NewMessage("error.fromAgent")         // the caller may have been started by an agent
 	ErrCoreLeft   = NewMessage("error.coreLeft")          // the core that the windows were showing has stopped

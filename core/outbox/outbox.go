@@ -310,7 +310,7 @@ func (o *Outbox) editMessage(_ context.Context, action core.EditMessage) error {
 	case item.Kind != core.OutboxMessage:
 		return core.NewMessage("talk.noParcel", "ID", action.Item)
 	case item.State != core.Queued:
-		return core.NewMessage("talk.gone")
+		return core.ErrSent
 	}
 	item.Text = action.Text
 	if item.Held() {
@@ -328,7 +328,7 @@ func (o *Outbox) withdraw(_ context.Context, action core.Withdraw) error {
 		return err
 	}
 	if !action.Sent && item.State != core.Queued && item.State != core.Undelivered {
-		return core.NewMessage("talk.gone")
+		return core.ErrSent
 	}
 	defer o.Hub.OutboxChanged()
 	return o.forget(item)

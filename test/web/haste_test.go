@@ -207,3 +207,29 @@ func TestADraftThatAnotherTabHasSentGoesAndARevokedPhoneForgetsItsMessages(t *te
 	p.desk.Succeed("skerry", "devices", "revoke", "Browser")
 	p.Until("the message has been forgotten", "!"+isStored)
 }
+
+func TestALateResultClosesNoOtherSheetAndABriefsEditsCanBeDiscarded(t *testing.T) {
+	desk := newDesk(t)
+	desk.Script("qwen", "exec /bin/sleep 600")
+	p := phoneOf(t, desk)
+	p.agent("api", "Ship it")
+	p.openSession("Ship it")
+	p.Tap("More", "Rename")
+	p.Type("Rename", " now")
+	p.Locate("Save")
+	p.network.Deafen()
+	p.Tap("Save")
+	p.systemBack()
+	p.Tap("More")
+	p.Shows("Hand off…")
+	p.network.Cut()
+	p.comeOnline()
+	p.Shows("Ship it now")
+
+	p.Tap("Hand off…")
+	const isEdited = `[...document.querySelectorAll("textarea")].some((area) => area.value.includes("My own words"))`
+	p.Type("The brief", "My own words")
+	p.Until("the brief is edited", isEdited)
+	p.Tap(translations.T("web.freshBrief"))
+	p.Until("the brief is fresh", "!"+isEdited)
+}

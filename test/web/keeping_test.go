@@ -12,6 +12,7 @@ import (
 
 	"skerry/core"
 	"skerry/test/agenttest"
+	"skerry/translations"
 )
 
 func TestEveryDraftOutlastsReloadsSheetsAndOtherRequests(t *testing.T) {
@@ -82,8 +83,13 @@ func TestWhatIsTriedAgainAfterACutLinkArrivesOnce(t *testing.T) {
 	p.Shows("studio is offline")
 	p.comeOnline()
 	p.Shows("Connected")
+	p.Type("Queue a message", "Last")
+	p.Tap("Send")
+	p.Shows(translations.T("web.behind"))
 	p.Tap("Try again")
 	p.untilOutbox("Only once|Later")
+	p.Tap("Try again")
+	p.untilOutbox("Only once|Later|Last")
 
 	p.Tap("Back", "New session")
 	p.Type("What should it do?", "Start once")

@@ -11,7 +11,6 @@ import (
 	"skerry/test/agenttest"
 	"skerry/translations"
 	"skerry/ui/phone"
-	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
@@ -145,27 +144,4 @@ func TestTitlesAreSearchedHistoryIsFilteredAndTodayFits(t *testing.T) {
 	h.press("Previous day")
 	h.Shows("A quiet day")
 	h.press("Next day") // which checks that the empty page fits
-}
-
-func TestAMenuThatHasJustOpenedTakesNoTapAndAHandOffKeepsItsDraft(t *testing.T) {
-	h := paired(t)
-	h.Script("qwen", "cat")
-	h.Actor(claude, "s", "api").Prompt("Paint the fence")
-	h.press("Sessions")
-	h.press("Paint the fence")
-	h.press("More")
-	widgets.MenuSettleTime = time.Hour
-	h.press("Hand off…")
-	widgets.MenuSettleTime = 0
-	h.Lacks("Hand off “")
-
-	h.press("Hand off…")
-	instruction := translations.T("handoff.instruction")
-	h.Field(instruction).SetText("Use green")
-	h.view.Back()
-	h.press("More")
-	h.press("Hand off…")
-	if kept := h.Field(instruction).Text; kept != "Use green" {
-		t.Errorf("the instruction is %q", kept)
-	}
 }

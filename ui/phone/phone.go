@@ -63,6 +63,7 @@ var tabShapes = map[tab]widgets.Shape{inboxTab: widgets.Tray, sessionsTab: widge
 // New makes the view, which starts on the inbox.
 func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 	env.Client = &draftKeeper{Client: env.Client, preferences: fyne.CurrentApp().Preferences()}
+	widgets.GuardTaps(env, c)
 	v := &View{
 		env:     env,
 		palette: p,
@@ -159,9 +160,11 @@ func (v *View) launch() {
 			Close:   v.closeCover,
 			Resized: v.page.Refresh,
 			Failed:  func() { v.showCover(v.launcher.Content) },
-			Started: func(session core.Session, _ bool) {
-				v.closeCover()
-				v.pocket.Open(session.ID)
+			Started: func(session core.Session, show bool) {
+				if show && v.cover == v.launcher.Content { // otherwise the user has gone on to something else
+					v.closeCover()
+					v.pocket.Open(session.ID)
+				}
 			},
 		})
 		saved := fyne.CurrentApp().Preferences()
@@ -233,6 +236,7 @@ func (v *View) showPage() {
 	widgets.Arrange(v.whole)
 	if len(v.page.Objects) == 0 || v.page.Objects[0] != content {
 		widgets.Fill(v.page, content)
+		widgets.HoldTaps(v.dialogs.Canvas)
 	}
 }
 

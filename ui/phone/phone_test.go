@@ -32,7 +32,6 @@ var screen = fyne.NewSize(390, 844)
 
 func TestMain(m *testing.M) {
 	theme.Touch = true
-	widgets.MenuSettleTime = 0
 	os.Exit(agenttest.MainWithCore(m))
 }
 

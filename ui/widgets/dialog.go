@@ -62,6 +62,7 @@ func (d *Dialogs) open(
 	d.overlay = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), d.frame(d.column))
 	at, size := d.Canvas.InteractiveArea()
 	d.Canvas.Overlays().Add(d.overlay)
+	HoldTaps(d.Canvas)
 	Place(d.overlay, at, size)
 	d.Rearrange()
 	if first == nil && !theme.Touch { // on a phone, any focus brings up the keyboard
@@ -126,6 +127,7 @@ func (d *Dialogs) Close() {
 	if d.overlay != nil {
 		d.Canvas.Overlays().Remove(d.overlay)
 		d.overlay = nil
+		HoldTaps(d.Canvas)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -19,9 +18,6 @@ const (
 	menuGapHeight = 9
 )
 
-// MenuSettleTime is how long a new menu on a phone ignores taps, so that the second of a double tap picks nothing.
-var MenuSettleTime = 300 * time.Millisecond
-
 // A Command is something that the user can do from a menu or from the command palette.
 type Command struct {
 	Label string
@@ -35,7 +31,7 @@ type Command struct {
 
 // ShowMenu opens a menu beside an area of a window. The arrows move in it, Enter runs a command, and Esc closes it.
 func ShowMenu(p *theme.Palette, surface fyne.Canvas, anchor Area, commands []Command) *Popup {
-	m := &menu{palette: p, canvas: surface, commands: tidyGaps(commands), opened: time.Now()}
+	m := &menu{palette: p, canvas: surface, commands: tidyGaps(commands)}
 	m.list = NewList(0, 0, m.buildRow)
 	size := fyne.NewSize(menuWidth, 0)
 	for i, command := range m.commands {
@@ -81,7 +77,6 @@ type menu struct {
 	list     *List
 	commands []Command
 	keys     []RowKey
-	opened   time.Time
 }
 
 func (*menu) rowHeight() float32 {
@@ -111,9 +106,6 @@ func (m *menu) buildRow(key RowKey) ListRow {
 		row.Add(NewIcon(Tick, p.Text))
 	}
 	tile := NewTile(p, AtLeast(0, m.rowHeight(), Pad(0, 8, row)), func() {
-		if theme.Touch && time.Since(m.opened) < MenuSettleTime {
-			return
-		}
 		m.popup.Close()
 		command.Run()
 	})

@@ -54,6 +54,7 @@ func ShowPopup(p *theme.Palette, canvas fyne.Canvas, anchor Area, content fyne.C
 	popup.layers = container.New(popupLayout{popup}, popup.panel)
 	tipsByCanvas[canvas].hide()
 	canvas.Overlays().Add(popup)
+	HoldTaps(canvas)
 	at, size := canvas.InteractiveArea()
 	Place(popup, at, size)
 	return popup
@@ -75,6 +76,7 @@ func (p *Popup) Close() {
 	}
 	p.closed = true
 	p.canvas.Overlays().Remove(p)
+	HoldTaps(p.canvas)
 	if p.OnClosed != nil {
 		p.OnClosed()
 	}

@@ -102,7 +102,7 @@ func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
 
 // Tapped implements [fyne.Tappable].
 func (t *Tile) Tapped(*fyne.PointEvent) {
-	if t.OnTapped != nil {
+	if t.OnTapped != nil && !holdsTaps(canvasOf(t)) {
 		t.OnTapped()
 	}
 }

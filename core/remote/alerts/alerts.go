@@ -149,8 +149,12 @@ func (a *Alerts) watch(ctx context.Context) (<-chan core.Snapshot, func()) {
 func (a *Alerts) sendDue(p *plan, s *core.Snapshot, now time.Time, change func(*plan)) {
 	due, withdrawn := p.step(s, now)
 	change(p)
+	if len(due)+len(withdrawn) == 0 {
+		return
+	}
+	waiting := s.Blocking()
 	send := func(alert core.Alert) {
-		alert.Waiting = s.Blocking()
+		alert.Waiting = waiting
 		a.Devices.Alert(alert)
 	}
 	for _, item := range due {

@@ -3,6 +3,7 @@
 package compose
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"unicode/utf8"
@@ -65,6 +66,11 @@ func Merge(earlier, later core.Draft) core.Draft {
 	}
 	later.Message = join(earlier.Message, later.Message)
 	later.Reply = join(earlier.Reply, later.Reply)
+	later.HandOff = cmp.Or(later.HandOff, earlier.HandOff)
+	later.Review = cmp.Or(later.Review, earlier.Review)
+	if later.Answered.Request == "" {
+		later.Answered = earlier.Answered
+	}
 	pastes := map[string]string{}
 	maps.Copy(pastes, earlier.Pastes)
 	maps.Copy(pastes, later.Pastes)

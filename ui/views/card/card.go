@@ -3,7 +3,6 @@ package card
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -42,17 +41,32 @@ type Host struct {
 	Menus fyne.Canvas
 	// Composer, if set, takes whatever is typed for the card, which then has no field of its own.
 	Composer Composer
-	// Typed, if set, keeps what is typed into the card's own field.
-	Typed Draft
+	// Draft, if set, keeps the answers so far, and what is typed into the card's own field.
+	Draft Draft
+	// TooLate, if set, is called when the card's answer has come after the request was settled.
+	TooLate func()
 	// Corner is shown at the end of the card's first row.
 	Corner []fyne.CanvasObject
 }
 
-// A Draft is a text that outlasts the card.
+// A Draft is what the user has written for a request. It outlasts the card.
 type Draft interface {
 	Get() string
 	Set(text string)
+	Answers() []string
+	SetAnswers(answers []string)
 }
+
+// briefDraft is the [Draft] of a card whose host keeps none.
+type briefDraft struct {
+	text    string
+	answers []string
+}
+
+func (d *briefDraft) Get() string                 { return d.text }
+func (d *briefDraft) Set(text string)             { d.text = text }
+func (d *briefDraft) Answers() []string           { return d.answers }
+func (d *briefDraft) SetAnswers(answers []string) { d.answers = answers }
 
 // A Composer is the one field of a window. It hands what is typed to [Card.Reply].
 type Composer interface {
@@ -103,11 +117,15 @@ type Card struct {
 	refusals, approvals, terminals []widgets.Button
 	settling, ticking, confirming  widgets.Alarm
 	closed, answered, typing       bool
+	warned                         bool // that allowing does not send what has been typed
 }
 
 // New makes the card for a request.
 func New(host Host, request core.Request) *Card {
 	p := host.Palette
+	if host.Draft == nil {
+		host.Draft = &briefDraft{}
+	}
 	c := &Card{
 		host:     host,
 		wish:     widgets.Row(8),
@@ -129,7 +147,7 @@ func New(host Host, request core.Request) *Card {
 	c.remark.Hide()
 	c.show(request)
 	c.tick()
-	if host.Typed != nil && host.Typed.Get() != "" && c.asking == nil {
+	if host.Composer == nil && host.Draft.Get() != "" && c.asking == nil {
 		c.opened = denyDrawer
 		c.fillDenyDrawer()
 		c.drawer.Show()
@@ -312,55 +330,6 @@ func (c *Card) returnKeyboard() {
 func (c *Card) extend() {
 	if !c.request.Deadline.IsZero() {
 		c.host.Send(core.ExtendRequest{Request: c.ID()}, nil)
-	}
-}
-
-func (c *Card) answer(action core.Action) { c.answerVia(c.host.Via, action) }
-
-func (c *Card) answerVia(via core.Via, action core.Action) { c.send(via, func(error) {}, action) }
-
-// send locks the card until the next snapshot takes it away, or one of the actions fails. It calls done for each.
-func (c *Card) send(via core.Via, done func(error), actions ...core.Action) {
-	if c.closed || c.answered || c.settling.Pending() {
-		return
-	}
-	c.lock(true)
-	env := c.host.Env
-	env.Via = via
-	for _, action := range actions {
-		env.Send(action, func(err error) {
-			if err != nil && !c.closed {
-				c.lock(false)
-				c.fail(err)
-			}
-			if err == nil && c.hasUsed(action) {
-				c.host.Typed.Set("")
-			}
-			done(err)
-		})
-	}
-}
-
-// hasUsed reports whether an action has taken along what was typed into the card's own field.
-func (c *Card) hasUsed(action core.Action) bool {
-	_, allows := action.(core.Allow)
-	return c.host.Typed != nil && !allows
-}
-
-// lock keeps a second answer from overtaking one that is on its way. On a phone, where that can take long, it shows.
-func (c *Card) lock(locked bool) {
-	c.answered = locked
-	if !theme.Touch {
-		return
-	}
-	c.enable(!locked)
-	c.deadline.Set("", c.host.Palette.Dim)
-	c.tick()
-}
-
-func (c *Card) fail(err error) {
-	if !errors.Is(err, core.ErrSettled) {
-		c.say(present.Problem(err))
 	}
 }
 

@@ -94,9 +94,6 @@ func (c *Card) fillDenyDrawer() *field {
 	reason, row := c.newField(c.content.DenyHint, c.content.DenyLabel, func(text string) {
 		c.answer(core.Deny{Request: c.ID(), Reason: text})
 	})
-	if c.reason != nil {
-		reason.SetText(c.reason.Text)
-	}
 	c.reason = reason
 	reason.escaped = func() { c.toggle(denyDrawer, nil) }
 	widgets.Fill(c.drawer, row)
@@ -214,14 +211,10 @@ func (c *Card) newField(hint, label string, submit func(string)) (*field, fyne.C
 	f.PlaceHolder = hint
 	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	f.OnSubmitted = submit
-	if c.host.Typed != nil {
-		f.Text = c.host.Typed.Get()
-	}
+	f.Text = c.host.Draft.Get()
 	f.OnChanged = func(text string) {
 		c.extend()
-		if c.host.Typed != nil {
-			c.host.Typed.Set(text)
-		}
+		c.host.Draft.Set(text)
 	}
 	f.pressed = func() { c.takeKeyboard(f) }
 	button := widgets.NewButton(p, label, widgets.Ordinary, func() { submit(f.Text) })

@@ -36,6 +36,7 @@ type asking struct {
 	// These two are nil if the card has no field of its own.
 	text    *field
 	textRow fyne.CanvasObject
+	written map[int]string // in that field, by the question's place
 }
 
 type option struct {
@@ -46,6 +47,10 @@ type option struct {
 
 func newAsking(c *Card) *asking {
 	a := &asking{Answering: present.Answering{Questions: c.content.Questions}, card: c, corner: widgets.Row(4)}
+	a.written = map[int]string{}
+	if given := c.host.Draft.Answers(); len(given) < len(a.Questions) {
+		a.Answers = given
+	}
 	c.wish.Add(a.corner)
 	a.show()
 	return a
@@ -281,22 +286,30 @@ func (a *asking) submit(typed string, done func(error)) bool {
 
 func (a *asking) give(answer string, done func(error)) {
 	c := a.card
+	from := len(a.Answers)
 	if all := a.Give(answer); all != nil {
 		c.send(c.host.Via, done, core.Answer{Request: c.ID(), Answers: all})
 		return
 	}
-	a.turned()
+	a.turned(from)
 	c.host.Do(func() { done(nil) })
 }
 
 func (a *asking) back() {
+	from := len(a.Answers)
 	a.Back()
-	a.turned()
+	a.turned(from)
 	a.card.Settle()
 }
 
-func (a *asking) turned() {
+// turned shows another question. from is the place of the one that was shown.
+func (a *asking) turned(from int) {
 	c := a.card
+	c.host.Draft.SetAnswers(a.Answers)
+	if c.host.Composer == nil {
+		a.written[from] = c.host.Draft.Get()
+		c.host.Draft.Set(a.written[len(a.Answers)])
+	}
 	hadKeyboard := c.typing || c.host.Menus != nil && c.Holds(c.host.Menus.Focused())
 	a.show()
 	c.fit()

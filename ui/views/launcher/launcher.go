@@ -316,13 +316,16 @@ func (b *Bar) launch(show bool) {
 		env.Do(func() {
 			b.busy = false
 			b.say("launch.keys", err)
-			if err == nil {
+			switch {
+			case err != nil:
+				b.host.Failed()
+			case b.task.Text != action.Task: // the user is writing the next task
+				b.host.Started(session, false)
+			default:
 				b.task.SetText("")
 				b.options.worktree = false
 				b.showImages(nil)
 				b.host.Started(session, show)
-			} else {
-				b.host.Failed()
 			}
 		})
 	}()

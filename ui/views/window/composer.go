@@ -35,7 +35,6 @@ type composer struct {
 	pending                               *pendingList
 	upload                                *upload
 	suggester                             *suggester
-	drafts                                *draftBook
 
 	resized, sent func()
 

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"net/url"
 	"os"
 
@@ -21,6 +22,9 @@ func (f *frame) report(err error) {
 		f.dialogs.Fail(present.Problem(err))
 	}
 }
+
+// tooLate says that the user's answer came after a request had been settled in another way.
+func (f *frame) tooLate() { f.dialogs.Fail(translations.T("web.tooLate")) }
 
 // ask is a dialog with one field.
 func (f *frame) ask(
@@ -47,9 +51,22 @@ func (f *frame) rename(session core.Session) {
 func (f *frame) reword(item core.OutboxItem) {
 	field := widgets.NewArea("", 6)
 	defer field.Fill(item.Text)
-	f.ask(translations.T("parcel.edit"), translations.T("dialog.save"), field, func(text string) core.Action {
-		return core.EditMessage{Item: item.ID, Text: text}
-	})
+	save := func() {
+		text := field.Text
+		finish := f.dialogs.Finish(present.Problem)
+		f.env.Send(core.EditMessage{Item: item.ID, Text: text}, func(err error) {
+			if !errors.Is(err, core.ErrSent) {
+				finish(err)
+				return
+			}
+			f.drafts.addMessage(item.Session, text)
+			finish(nil)
+			f.dialogs.Fail(translations.T("web.lateEdit"))
+		})
+	}
+	field.OnSubmitted = func(string) { save() }
+	confirm := widgets.NewButton(f.palette, translations.T("dialog.save"), widgets.Primary, save)
+	f.dialogs.Open(translations.T("parcel.edit"), field, field, confirm.Tile)
 }
 
 // followLink shows where a link in an agent's text really leads, and opens only web addresses.

@@ -63,6 +63,13 @@ func (b *draftBook) set(draft core.Draft) {
 	b.touch(draft.Session, DraftDelay)
 }
 
+// addMessage puts a text at the end of a session's message.
+func (b *draftBook) addMessage(session, text string) {
+	added := core.Draft{Session: session, Message: core.Typed{Text: text, Caret: utf8.RuneCountInString(text)}}
+	b.set(compose.Merge(b.of(session), added))
+	b.changed()
+}
+
 func (b *draftBook) touch(session string, delay time.Duration) {
 	b.unsaved[session] = true
 	b.edited[session] = true
@@ -202,7 +209,7 @@ func (b *draftBook) await() {
 	}
 }
 
-// A replyDraft is the reply to one request, for a card that has a field of its own.
+// A replyDraft is the part of a session's draft that is for one request.
 type replyDraft struct {
 	book    *draftBook
 	request core.Request
@@ -224,5 +231,20 @@ func (r replyDraft) Set(text string) {
 	}
 	draft.Request = r.request.ID
 	draft.Reply = core.Typed{Text: text, Caret: utf8.RuneCountInString(text)}
+	r.book.set(draft)
+}
+
+// Answers implements [card.Draft].
+func (r replyDraft) Answers() []string {
+	if answered := r.book.of(r.request.Session).Answered; answered.Request == r.request.ID {
+		return answered.Answers
+	}
+	return nil
+}
+
+// SetAnswers implements [card.Draft].
+func (r replyDraft) SetAnswers(answers []string) {
+	draft := r.book.of(r.request.Session)
+	draft.Answered = core.EarlierAnswers{Request: r.request.ID, Answers: answers}
 	r.book.set(draft)
 }

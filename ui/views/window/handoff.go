@@ -27,9 +27,6 @@ const (
 	mostBriefRows   = 24
 )
 
-// A handOffDraft is what the user has written in the dialog. Its brief is empty unless the user has edited that.
-type handOffDraft struct{ instruction, brief string }
-
 // handOffDialog lets the user choose an agent and how it starts, and read and edit what it will be told.
 type handOffDialog struct {
 	*frame
@@ -43,7 +40,7 @@ type handOffDialog struct {
 	width                 float32
 	limit                 int
 	busy                  bool
-	draft                 *handOffDraft
+	draft                 core.HandOffDraft
 }
 
 func (f *frame) handOff(session core.Session, review bool) {
@@ -53,9 +50,13 @@ func (f *frame) handOff(session core.Session, review bool) {
 	}
 	d := newHandOffDialog(f, kind)
 	d.action = core.HandOff{Session: session.ID, Review: review}
-	d.draft = f.handOffDraftOf(kind + session.ID)
-	d.instruction.SetText(d.draft.instruction)
-	d.instruction.OnChanged = func(text string) { d.draft.instruction = text }
+	stored := f.drafts.of(session.ID)
+	d.draft = *d.part(&stored)
+	d.instruction.SetText(d.draft.Instruction)
+	d.instruction.OnChanged = func(text string) {
+		d.draft.Instruction = text
+		d.keepDraft()
+	}
 	if !review && session.Busy() {
 		label := translations.T("handoff.stop", "Agent", present.Join(session.Label))
 		stop := widgets.NewSwitch(f.palette, label, false, func(on bool) { d.action.Stop = on })
@@ -89,21 +90,28 @@ func (f *frame) handOff(session core.Session, review bool) {
 	})
 }
 
-func (f *frame) handOffDraftOf(key string) *handOffDraft {
-	if f.handOffs == nil {
-		f.handOffs = map[string]*handOffDraft{}
+// part gives the part of a session's draft that the dialog is for.
+func (d *handOffDialog) part(draft *core.Draft) *core.HandOffDraft {
+	if d.action.Review {
+		return &draft.Review
 	}
-	f.handOffs[key] = cmp.Or(f.handOffs[key], &handOffDraft{})
-	return f.handOffs[key]
+	return &draft.HandOff
+}
+
+func (d *handOffDialog) keepDraft() {
+	stored := d.drafts.of(d.action.Session)
+	*d.part(&stored) = d.draft
+	d.drafts.set(stored)
 }
 
 // showBrief shows a new brief, unless the user has edited an earlier one. Emptying the field discards that edit.
 func (d *handOffDialog) showBrief(briefing core.Briefing) {
 	d.limit = briefing.Limit
 	d.editor.Enable()
-	d.editor.SetText(cmp.Or(d.draft.brief, present.WithoutMarks(briefing.Text)))
+	d.editor.SetText(cmp.Or(d.draft.Brief, present.WithoutMarks(briefing.Text)))
 	d.editor.OnChanged = func(text string) {
-		d.draft.brief = text
+		d.draft.Brief = text
+		d.keepDraft()
 		d.check()
 	}
 }
@@ -199,7 +207,8 @@ func (d *handOffDialog) send() {
 		d.check()
 		finish(err)
 		if err == nil {
-			*d.draft = handOffDraft{}
+			d.draft = core.HandOffDraft{}
+			d.keepDraft()
 			d.openLaunched(d.action.Ticket)
 		}
 	})

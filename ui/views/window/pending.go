@@ -43,6 +43,9 @@ func (l *pendingList) draw(session string) {
 	if reflect.DeepEqual(pending, l.shown) && most == l.shownMost {
 		return
 	}
+	if len(pending) != len(l.shown) {
+		widgets.HoldTaps(l.canvas)
+	}
 	l.shown = pending
 	l.shownMost = most
 	var rows []fyne.CanvasObject

@@ -2,7 +2,6 @@ package window
 
 import (
 	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -22,8 +21,6 @@ const (
 	pocketRows   = 14
 	// cardRoom is the height of a card without its text and with a drawer open, and of the bars around it.
 	cardRoom = 600
-	// moveTime is how long rows that have appeared or moved take no tap.
-	moveTime = 300 * time.Millisecond
 )
 
 // A Pocket is the Sessions tab as a phone's three pages, each one column wide. Its methods run on the loop.
@@ -40,10 +37,9 @@ type Pocket struct {
 	card           *card.Card
 	wanted         string // the request that was picked
 	follower       outboxFollower
-	age, moving    widgets.Alarm
+	age            widgets.Alarm
 	lost           *lostBanner
 	pair           func()
-	shownRows      []widgets.RowKey
 	shownCalm      triage.Calm
 }
 
@@ -74,16 +70,12 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 	k.reader.lost = func() { k.Open("") }
 	k.sessions = newPocketSessions(f, k.draw)
 	k.items = newPocketList(f, k.sessions.history, func(session, item string) {
-		if k.moving.Pending() {
-			return
-		}
 		k.wanted = item
 		if k.snapshot.RequestIndex(item) < 0 {
 			k.Open(session)
 		}
 		k.draw()
 	})
-	k.items.isMoving = k.moving.Pending
 	k.calm = widgets.Stack()
 	k.lost = newLostBanner(f)
 	k.pair = pair
@@ -91,9 +83,8 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 	k.Inbox = k.column
 	k.Sessions = k.sessions.content
 	k.Session = k.reader.detail.content
-	drafts := k.reader.detail.composer.drafts
-	drafts.load()
-	drafts.await() // they are on this phone
+	k.drafts.load()
+	k.drafts.await() // they are on this phone
 	return k
 }
 
@@ -118,8 +109,8 @@ func (k *Pocket) Close() {
 	k.age.Stop()
 	k.reader.leave()
 	k.closeCard()
-	k.reader.detail.composer.drafts.leave()
-	k.reader.detail.composer.drafts.await()
+	k.drafts.leave()
+	k.drafts.await()
 }
 
 func (k *Pocket) draw() {
@@ -133,14 +124,10 @@ func (k *Pocket) draw() {
 	if k.card != nil {
 		rows = slices.DeleteFunc(rows, func(row widgets.RowKey) bool { return row.ID == k.card.ID() })
 	}
-	if !slices.Equal(rows, k.shownRows) {
-		k.shownRows = rows
-		k.moving.Set(k.env, moveTime, func() {})
-	}
 	k.drawCalm()
 	k.lost.draw()
 	widgets.ShowIf(len(rows) == 0, k.calm)
-	k.items.rows.Set(rows[min(len(rows), 1):]) // the page has that heading
+	k.items.show(rows[min(len(rows), 1):]) // the page has that heading
 	widgets.Arrange(k.column)
 	k.age.Set(k.env, ageEvery, k.draw)
 }
@@ -163,6 +150,7 @@ func (k *Pocket) closeCard() {
 	if k.card != nil {
 		k.card.Close()
 		k.card = nil
+		widgets.HoldTaps(k.canvas)
 	}
 	k.asking.Hide()
 }
@@ -172,7 +160,6 @@ func (k *Pocket) drawCard() {
 	p := k.palette
 	awake := k.snapshot.WithoutSnoozed()
 	requests := awake.Requests
-	drafts := k.reader.detail.composer.drafts
 	if len(requests) == 0 || k.Opened() != "" {
 		k.closeCard()
 		return
@@ -191,7 +178,8 @@ func (k *Pocket) drawCard() {
 			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/textview.ListingRowHeight), 4), pocketRows),
 			Resized:  k.column.Refresh,
 			Keyboard: ownKeyboard{k.canvas},
-			Typed:    replyDraft{drafts, request},
+			Draft:    replyDraft{k.drafts, request},
+			TooLate:  k.tooLate,
 		}, request)
 		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8,
 			widgets.Chip(p, present.SafeLine(session.Badge)),

@@ -45,7 +45,7 @@ func (s *pocketList) inbox() []widgets.RowKey {
 }
 
 func (s *pocketList) buildInboxRow(key widgets.RowKey) widgets.ListRow {
-	row := s.newInboxRow(s.items[key.ID])
+	row := s.newInboxRow(key)
 	row.tile.OnFocused = func() { s.rows.Reveal(key) }
 	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(s.palette, s.drawn, s.items[key.ID], s.env.Now()) }}
 }
@@ -68,22 +68,20 @@ func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Inb
 	widgets.Arrange(r.top)
 }
 
-func (s *pocketList) newInboxRow(item core.InboxItem) *inboxRow {
+func (s *pocketList) newInboxRow(key widgets.RowKey) *inboxRow {
+	item := s.items[key.ID]
 	p := s.palette
 	r := &inboxRow{
 		mark: widgets.NewIcon(widgets.Ring, p.Faint), project: widgets.NewText("", widgets.Body, p.Text),
 		text: widgets.NewText("", widgets.Detail, p.Dim), age: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 	}
 	r.top = widgets.Row(8, widgets.Grow(r.project), r.age)
-	dismiss := widgets.NewIconButton(p, translations.T("inbox.dismiss"), widgets.Cross, widgets.Quiet, func() {
-		if !s.isMoving() {
-			s.env.Send(core.Dismiss{Item: item.ID}, s.report)
-		}
-	})
+	putAway := s.steady(key, func() { s.env.Send(core.Dismiss{Item: item.ID}, s.report) })
+	dismiss := widgets.NewIconButton(p, translations.T("inbox.dismiss"), widgets.Cross, widgets.Quiet, putAway)
 	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitNoDialog {
 		dismiss.Hide()
 	}
 	row := widgets.Row(8, widgets.Pad(0, 8, r.mark), widgets.Grow(widgets.Column(2, r.top, r.text)), dismiss.Tile)
-	r.tile = widgets.NewTile(p, widgets.Pad(6, 4, row), func() { s.pick(item.Session, item.ID) })
+	r.tile = widgets.NewTile(p, widgets.Pad(6, 4, row), s.steady(key, func() { s.pick(item.Session, item.ID) }))
 	return r
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -31,8 +32,11 @@ type pocketList struct {
 	rows *widgets.List
 	pick func(session, request string)
 	past *pocketHistory
-	// isMoving reports whether the rows of an inbox have only just come to where they are.
-	isMoving func() bool
+
+	shown []widgets.RowKey
+	// While moving is pending, the rows from firstMoved on have only just come to where they are.
+	moving     widgets.Alarm
+	firstMoved int
 
 	// What the rows draw. They are built as they come into sight, by when the frame may have a newer snapshot.
 	drawn    *core.Snapshot
@@ -87,7 +91,31 @@ func (l *pocketList) draw() {
 	if past.hasMore() {
 		keys = append(keys, widgets.RowKey{Kind: moreKind})
 	}
+	l.show(keys)
+}
+
+func (l *pocketList) show(keys []widgets.RowKey) {
+	same := 0
+	for same < min(len(keys), len(l.shown)) && keys[same] == l.shown[same] {
+		same++
+	}
+	if same < len(keys) {
+		if !l.moving.Pending() || same < l.firstMoved {
+			l.firstMoved = same
+		}
+		l.moving.Set(l.env, widgets.SettleTime, func() {})
+	}
+	l.shown = keys
 	l.rows.Set(keys)
+}
+
+// steady gives what a tap on a row does. That is nothing if the tap may have been meant for the row that was there.
+func (l *pocketList) steady(key widgets.RowKey, tapped func()) func() {
+	return func() {
+		if !l.moving.Pending() || slices.Index(l.shown, key) < l.firstMoved {
+			tapped()
+		}
+	}
 }
 
 func keyOf(session *core.Session) widgets.RowKey {
@@ -113,7 +141,7 @@ func (l *pocketList) build(key widgets.RowKey) widgets.ListRow {
 		l.past.more.OnFocused = func() { l.rows.Reveal(key) }
 		return widgets.ListRow{Object: l.past.more.Tile}
 	}
-	row := newSessionRow(l.palette, l.sessions[key.ID], func() { l.pick(key.ID, "") })
+	row := newSessionRow(l.palette, l.sessions[key.ID], l.steady(key, func() { l.pick(key.ID, "") }))
 	return widgets.ListRow{Object: row.tile, Update: func() {
 		row.draw(l.palette, l.drawn, l.sessions[key.ID], l.env.Now())
 	}}

@@ -123,6 +123,8 @@ func (d *detail) openCard(request core.Request) {
 		Resized:  d.cardResized,
 		Keyboard: ownKeyboard{d.canvas},
 		Composer: d.composer,
+		Draft:    replyDraft{d.drafts, request},
+		TooLate:  d.tooLate,
 	}
 	if !theme.Touch {
 		host.Menus = d.canvas
@@ -139,6 +141,7 @@ func (d *detail) openCard(request core.Request) {
 	host.Home = d.snapshot.HomeOf(d.snapshot.Session(request.Session).Machine)
 	d.card = card.New(host, request)
 	d.asking.Show()
+	widgets.HoldTaps(d.canvas)
 	widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
 }
 
@@ -165,6 +168,7 @@ func (d *detail) closeCard() {
 	}
 	d.card = nil
 	d.asking.Hide()
+	widgets.HoldTaps(d.canvas)
 }
 
 // ownKeyboard is the [card.Keyboard] of a window that has the keyboard anyway.

@@ -75,8 +75,7 @@ type frame struct {
 	attended bool     // the user is in front of the window
 	resumed  string   // the session that the user has resumed last
 	underWay []string // the sessions for which a slow command has yet to finish
-	// handOffs keeps what was written in a hand-off's dialog that has been closed.
-	handOffs map[string]*handOffDraft
+	drafts   *draftBook
 	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
 	OnSessionDrawn func(chosen bool)
 }

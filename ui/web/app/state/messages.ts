@@ -96,6 +96,10 @@ async function sendFiles(message: Outgoing, resume: boolean) {
 
 async function deliver(message: Outgoing, resume: boolean) {
   const { id, session, text, steer } = message;
+  if (outgoing.peek().find((other) => other.session === session)?.id !== id) {
+    setTrip(message, { failure: t("web.behind") });
+    return;
+  }
   try {
     await sendFiles(message, resume);
     if (text) await send("tell", { session, id, text, steer, resume }, { id });
