@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip test-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots phone-screenshots
+.PHONY: run parts libraries build small-programs small-programs-beside ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip test-web test-webkit lint cross bench soak soak-agents fuzz manual screenshots phone-screenshots
 
 run: build
 	bin/skerry
@@ -27,15 +27,18 @@ parts:
 	@.ci/need build
 	$(GO) run ./assets/pack web lexers function
 
-# Fyne's bindings to OpenGL keep one core busy for minutes in a first build, so other work goes beside them.
+# Fyne's bindings to OpenGL keep one core busy for minutes in a first build, so other work takes the time that they leave.
 libraries:
 	@.ci/need build
 	$(GO) build fyne.io/fyne/v2/app modernc.org/sqlite
 
 build:
 	@.ci/need build
-	$(MAKE) --no-print-directory --jobs 2 LINK='$(LINK)' libraries small-programs
+	$(MAKE) --no-print-directory --jobs 2 LINK='$(LINK)' libraries small-programs-beside
 	$(GO) build -ldflags '$(LINK)' -o bin/ .
+
+small-programs-beside:
+	nice -n 19 $(MAKE) --no-print-directory LINK='$(LINK)' small-programs
 
 small-programs: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/cli/skerry-deploy
