@@ -129,6 +129,8 @@ type Scope struct {
 	Session string `json:"session"`
 	Turn    int    `json:"turn,omitempty"` // selects the turn with this number
 	Git     bool   `json:"git,omitempty"`  // selects the changes that git sees in the session's project
+	// Branch, with Git, selects all that differs from where the branch has left its base.
+	Branch bool `json:"branch,omitempty"`
 	// Rest selects the files that an unfinished restore did not reach.
 	Rest bool `json:"rest,omitempty"`
 }

@@ -56,6 +56,8 @@ const (
 	Restored        EventKind = "restored"      // the user has put files back
 	LinesCounted    EventKind = "counted"       // new totals of the lines that the session has added and removed
 	Warned          EventKind = "warned"        // Skerry has a Warning about the session
+	SetupChanged    EventKind = "setup"         // a worktree's set-up has a new state, and a Warning if it is held up
+	PullChanged     EventKind = "pull"          // the session's pull request has news
 	TimelineRevised EventKind = "revised"       // screens should read the timeline and the changed files again
 )
 
@@ -120,6 +122,8 @@ type Event struct {
 	Warning        *Message    // for Warned, and for a TurnDone with failing tests
 	State          State       // for TerminalSensed
 	Streaming      Streaming   // for Streamed
+	Setup          JobState    // for SetupChanged
+	Pull           PullSummary // for PullChanged
 	Relation       Relation
 	AtLimit        bool // for TurnFailed: a plan limit is the cause, even if Text does not say so
 

@@ -24,6 +24,9 @@ func init() {
 // much longer ones.
 const MaxTask = 100_000
 
+// MaxAttempts is how many agents can be given one task.
+const MaxAttempts = 8
+
 // LaunchChoices are how the user wants an agent started. An empty field leaves the choice to the agent's own settings.
 type LaunchChoices struct {
 	Model     string `json:"model,omitempty"`
@@ -61,6 +64,9 @@ type Worktree struct {
 	Path       string `json:"path"`
 	Branch     string `json:"branch"`
 	Repository string `json:"repository"`
+	Base       string `json:"base,omitempty"` // what it was started from
+	// Group is the same for the worktrees that were made for one task.
+	Group string `json:"group,omitempty"`
 }
 
 // Streaming is a reply, or a command's output, that is still arriving.
@@ -106,6 +112,9 @@ type Launch struct {
 	Worktree bool          `json:"worktree,omitempty"` // runs the session in a new worktree
 	Choices  LaunchChoices `json:"choices"`
 	Remember bool          `json:"remember,omitempty"` // keeps Choices for the agent's next launch
+	// Source and Rivals are only for a worktree.
+	Source WorktreeSource `json:"source,omitzero"`
+	Rivals []Rival        `json:"rivals,omitempty"`
 	// From is the id of a session whose work the new one takes up. If that work has been with the same agent before, the
 	// new session uses the same account.
 	From string `json:"from,omitempty"`

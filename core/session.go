@@ -59,6 +59,9 @@ type Session struct {
 	Relations  []Relation  `json:"ties,omitempty"`
 	// AtLimit says that the latest turn failed on a limit of the user's subscription plan.
 	AtLimit bool `json:"at_limit,omitempty"`
+	// Setup is set until the session's worktree has been set up and its agent has started.
+	Setup JobState    `json:"setup,omitempty"`
+	Pull  PullSummary `json:"pull,omitzero"`
 	// Machine names the machine that the session runs on. It is empty for this machine.
 	Machine string `json:"machine,omitempty"`
 	// Offline is the time since which that machine cannot be reached. It is zero while the machine is online.

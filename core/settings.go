@@ -1,6 +1,11 @@
 package core
 
-import "runtime"
+import (
+	"runtime"
+	"strings"
+
+	"skerry/platform/files"
+)
 
 // IslandMode says when the island is on screen. The island is Skerry's small window that floats above all others.
 type IslandMode string
@@ -96,6 +101,20 @@ type Settings struct {
 	Shortcuts Shortcuts         `json:"shortcuts"`
 	Approvals map[string]bool   `json:"approvals,omitempty"` // by agent, for agents whose approvals are optional
 	Programs  map[string]string `json:"programs,omitempty"`  // the program to launch, by agent
+
+	// Projects are by folder, as the file names it. They stay out of snapshots, since a command can hold a secret.
+	Projects map[string]ProjectSettings `json:"-"`
+}
+
+// ProjectEntry returns the key in Projects of a repository's settings, and whether it has any.
+func (s *Settings) ProjectEntry(userHome, repository string) (folder string, found bool) {
+	repository = files.Resolve(repository)
+	for folder := range s.Projects {
+		if files.Resolve(files.Under(userHome, strings.TrimPrefix(folder, "~/"))) == repository {
+			return folder, true
+		}
+	}
+	return "", false
 }
 
 // DefaultSettings returns the settings of a new installation.

@@ -53,6 +53,8 @@ type Deps struct {
 	Folder string
 	// Note adds a text for the agent to a session's next turn.
 	Note func(core.Session, string) error
+	// ForkPoint returns the commit at which the branch of a checkout has left its base.
+	ForkPoint func(ctx context.Context, root string) (string, error)
 }
 
 // A Manager looks after the checkpoints of one host.

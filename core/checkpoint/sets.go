@@ -37,7 +37,7 @@ func (m *Manager) changeSet(ctx context.Context, q core.ChangedFiles) (core.Chan
 		return core.ChangeSet{}, err
 	}
 	if q.Git {
-		s.Files, err = m.gitFiles(ctx, s.session.Root)
+		s.Files, err = m.gitFiles(ctx, s.session.Root, q.Branch)
 		return core.ChangeSet{Root: s.session.Root, Turns: s.Turns, Files: s.Files}, err
 	}
 	if len(s.Turns) == 0 {

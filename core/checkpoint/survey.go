@@ -50,7 +50,7 @@ func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 	var tree git.Tree
 	var changes []git.Change
 	askGit := sync.OnceValue(func() (err error) {
-		tree, changes, err = m.status(ctx, session.Root)
+		tree, changes, err = m.status(ctx, session.Root, false)
 		return err
 	})
 	var meanwhile sync.WaitGroup

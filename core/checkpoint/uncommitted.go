@@ -15,13 +15,22 @@ import (
 const maxGitFiles = 5000
 
 // status returns what git sees as changed among some paths or, if none is given, in the whole project.
-func (m *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
+// With wholeBranch, the branch's commits count as changes too.
+func (m *Manager) status(
+	ctx context.Context, root string, wholeBranch bool, paths ...string,
+) (git.Tree, []git.Change, error) {
 	tree := git.Tree{Root: files.Resolve(root), Host: m.Host}
 	switch {
 	case root == "":
 		return tree, nil, git.ErrNoRepository
 	case !files.Exists(root):
 		return tree, nil, core.NewMessage("changes.folderGone", "Folder", root)
+	}
+	if wholeBranch {
+		var err error
+		if tree.Base, err = m.ForkPoint(ctx, tree.Root); err != nil {
+			return tree, nil, err
+		}
 	}
 	changes, err := tree.Status(ctx, paths...)
 	if len(changes) > maxGitFiles {
@@ -30,8 +39,8 @@ func (m *Manager) status(ctx context.Context, root string, paths ...string) (git
 	return tree, changes, err
 }
 
-func (m *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
-	tree, changes, err := m.status(ctx, root)
+func (m *Manager) gitFiles(ctx context.Context, root string, wholeBranch bool) ([]core.ChangedFile, error) {
+	tree, changes, err := m.status(ctx, root, wholeBranch)
 	if err == nil {
 		err = tree.Count(ctx, changes)
 	}
@@ -89,14 +98,15 @@ func (l *gitListing) find(id string) (git.Change, bool) {
 }
 
 // gitChanges returns the changes with these ids. For a single id, git need not look through the whole project.
-func (m *Manager) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
+func (m *Manager) gitChanges(ctx context.Context, root string, q core.FileDiffs) (git.Tree, []git.Change, error) {
+	ids := q.Files
 	if hint, found := m.listed.find(ids[0]); found && len(ids) == 1 {
-		tree, changes, _ := m.status(ctx, root, hint.Names()...) // after a failure, git is asked about all files
+		tree, changes, _ := m.status(ctx, root, q.Branch, hint.Names()...) // after a failure, git is asked about all files
 		if change, found := byGitID(changes)[ids[0]]; found {
 			return tree, []git.Change{change}, nil
 		}
 	}
-	tree, all, err := m.status(ctx, root)
+	tree, all, err := m.status(ctx, root, q.Branch)
 	if err != nil {
 		return tree, nil, err
 	}
@@ -123,7 +133,7 @@ func untracked(path string) core.Comparison {
 
 // gitDiffs compares the first of some files, and as many more as fit one answer.
 func (m *Manager) gitDiffs(ctx context.Context, root string, q core.FileDiffs) ([]core.Comparison, error) {
-	tree, changes, err := m.gitChanges(ctx, root, q.Files)
+	tree, changes, err := m.gitChanges(ctx, root, q)
 	if err != nil {
 		return nil, err
 	}

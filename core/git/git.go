@@ -1,4 +1,5 @@
-// Package git asks the git program about a working tree. Only [Tree.Stage] writes to a repository.
+// Package git runs the git program. A [Tree] asks about a working tree, and only its Stage writes to a repository.
+// A [User] does what the user has asked for by name.
 package git
 
 import (
@@ -40,6 +41,8 @@ type Tree struct {
 	Host adapter.Host
 	// Largest, if set, is the size above which a file is taken to be binary.
 	Largest int
+	// Base, if set, is the commit that changes are counted from, in place of HEAD.
+	Base string
 }
 
 func (t Tree) run(ctx context.Context, args ...string) (string, error) {

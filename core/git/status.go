@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -44,7 +45,44 @@ func (t Tree) Status(ctx context.Context, paths ...string) ([]Change, error) {
 		}
 		changes = append(changes, change)
 	}
+	if t.Base != "" {
+		return t.sinceBase(ctx, changes, paths)
+	}
 	return changes, nil
+}
+
+// sinceBase turns the changes since the last commit into those since the base.
+func (t Tree) sinceBase(ctx context.Context, uncommitted []Change, paths []string) (changes []Change, _ error) {
+	committed, err := t.run(ctx, "diff-tree", "-r", "-z", "--name-only", t.Base, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	// Without a fresh index, git also lists the files that have merely been touched.
+	differs := map[string]bool{}
+	for _, name := range records(committed) {
+		differs[name] = true
+	}
+	for _, change := range uncommitted {
+		differs[change.Path] = true
+		differs[change.From] = true
+		if change.Untracked {
+			changes = append(changes, change)
+		}
+	}
+	kinds := map[byte]core.ChangeKind{'A': core.FileCreated, 'D': core.FileDeleted, 'R': core.FileRenamed}
+	output, err := t.diff(ctx, append([]string{"--name-status", "-z", "--"}, paths...)...)
+	for rest := records(output); len(rest) > 1; rest = rest[2:] {
+		change := Change{Path: rest[1], Kind: cmp.Or(kinds[rest[0][0]], core.FileEdited)}
+		if change.Kind == core.FileRenamed && len(rest) > 2 {
+			change.From = rest[1]
+			change.Path = rest[2]
+			rest = rest[1:]
+		}
+		if differs[change.Path] {
+			changes = append(changes, change)
+		}
+	}
+	return changes, err
 }
 
 // Count fills in how many lines each tracked file has gained and lost.
@@ -84,10 +122,10 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	return err
 }
 
-// diff compares the working tree with HEAD or, before the first commit, with the empty tree.
+// diff compares the working tree with the base, with HEAD or, before the first commit, with the empty tree.
 // It avoids "git diff", which writes to the index.
 func (t Tree) diff(ctx context.Context, args ...string) (string, error) {
-	base, err := t.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{tree}")
+	base, err := t.run(ctx, "rev-parse", "--quiet", "--verify", cmp.Or(t.Base, "HEAD")+"^{tree}")
 	if err != nil {
 		base, err = t.run(ctx, "hash-object", "-t", "tree", "--stdin")
 		if err != nil {

@@ -17,9 +17,10 @@ const (
 
 // A router passes commands and queries to the features that registered for them.
 type router struct {
-	actions   map[string]func(context.Context, core.Action) error
-	queries   map[string]func(context.Context, core.Query) (any, error)
-	terminals func(context.Context, string, core.Size) (core.Stream, error)
+	actions    map[string]func(context.Context, core.Action) error
+	queries    map[string]func(context.Context, core.Query) (any, error)
+	terminals  func(context.Context, string, core.Size) (core.Stream, error)
+	restrained restrained
 
 	mu      sync.Mutex
 	results map[string]func() error // the results of recent commands, by id
@@ -101,5 +102,6 @@ func (r *router) once(id string, work func() error) error {
 
 // mayChange reports whether the caller may send commands. A process that an agent has started may not.
 func (h *Hub) mayChange(ctx context.Context) bool {
-	return !h.Latest().StartedByAgent(core.CallerOf(ctx))
+	caller := core.CallerOf(ctx)
+	return !h.Latest().StartedByAgent(caller) && !h.restrained.hasAny(caller.Lineage)
 }

@@ -11,7 +11,7 @@ import (
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/launch/terminal"
-	"skerry/core/worktree"
+	"skerry/core/store"
 	"skerry/platform/files"
 )
 
@@ -25,6 +25,16 @@ func (l *Launcher) end(ctx context.Context, action core.End) error {
 	if err != nil {
 		return err
 	}
+	if err := l.endSession(session); err != nil {
+		return err
+	}
+	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
+}
+
+// endSession ends what runs for a session, or drops the launch that waits for its set-up.
+func (l *Launcher) endSession(session core.Session) error {
+	l.cancelSetup(session.ID)
+	record, waits := l.waitingFor(session)
 	l.mu.Lock()
 	term := l.terminalOf(session.ID)
 	busy := term != nil && term.busy
@@ -37,6 +47,10 @@ func (l *Launcher) end(ctx context.Context, action core.End) error {
 		return core.NewMessage("launch.busy")
 	case term != nil:
 		l.tearDown(term)
+	case waits:
+		l.Worktrees.Update(record.Path, func(stored *store.WorktreeRecord) { stored.Waiting = nil })
+		l.reportSetup(session.ID, "", nil)
+		_, _ = l.Hub.Report(core.Event{Kind: core.SessionEnded, Session: session.ID, At: time.Now()})
 	case session.Live():
 		return core.NewMessage("launch.notOurs")
 	}
@@ -44,7 +58,7 @@ func (l *Launcher) end(ctx context.Context, action core.End) error {
 	if session.Hosting.Worktree.Path != "" { // a shell would be left in a folder that is gone
 		l.shells.endIfIdle(session.ID)
 	}
-	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
+	return nil
 }
 
 // tearDown stops a terminal, and reports that its session has ended.
@@ -155,8 +169,7 @@ func (l *Launcher) removeWorktree(ctx context.Context, tree core.Worktree) error
 	if tree.Path == "" || !files.Exists(tree.Path) {
 		return nil
 	}
-	host := l.Login.Host()
-	removed, err := worktree.Remove(ctx, host, tree, l.Hub.Latest().Sessions)
+	removed, err := l.Worktrees.Remove(ctx, tree)
 	if removed {
 		l.Hub.HistoryChanged()
 	}

@@ -17,6 +17,7 @@ import (
 	"skerry/core/adapter/hookwire"
 	"skerry/core/launch/terminal"
 	"skerry/core/store"
+	"skerry/core/worktree"
 	"skerry/platform/paths"
 	"skerry/platform/process"
 )
@@ -59,16 +60,18 @@ func (f *fixture) restart(db *store.Store, home string) {
 	host := adapter.Host{UserHome: home, Environ: []string{"KEPT=1", "UNWANTED=1", "TMUX=outer"}}
 	registry := NewRegistry(f.hub, db)
 	registry.processes = f.machine
+	login := NewLoginShell(f.t.Context(), f.hub, host)
 	f.Launcher = New(Deps{
-		Lifetime: f.t.Context(),
-		Hub:      f.hub,
-		Registry: registry,
-		Login:    NewLoginShell(f.t.Context(), f.hub, host),
-		Store:    db,
-		Outbox:   f.images,
-		Agents:   fakeAgents{server: f.server},
-		Host:     host,
-		Home:     paths.Home(home),
+		Worktrees: worktree.New(worktree.Deps{Lifetime: f.t.Context(), Hub: f.hub, Store: db, Host: login.Host}),
+		Lifetime:  f.t.Context(),
+		Hub:       f.hub,
+		Registry:  registry,
+		Login:     login,
+		Store:     db,
+		Outbox:    f.images,
+		Agents:    fakeAgents{server: f.server},
+		Host:      host,
+		Home:      paths.Home(home),
 		Sink: func(agent adapter.Agent, facts core.Facts) adapter.Sink {
 			facts.Agent = agent.Identity().Name
 			return fakeSink{hub: f.hub, facts: facts}
@@ -408,3 +411,5 @@ func (c fakeConversation) Say(_ context.Context, text string, _ []string) error 
 }
 
 func (c fakeConversation) Done() <-chan struct{} { return c.done }
+
+func (*fakeHub) Restrain(process.ID) func() { return func() {} }

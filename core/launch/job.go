@@ -152,6 +152,12 @@ func (j *job) command() adapter.LaunchCommand {
 	return adapter.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
 }
 
+// leavesTask reports whether the job has a task that cannot be passed to its agent.
+func (j *job) leavesTask() bool {
+	_, hasRecipe := j.agent.(adapter.Launcher)
+	return j.Task != "" && (!hasRecipe || j.command().TaskLeft)
+}
+
 // newTerminal describes the terminal that the job is about to be started in.
 func (j *job) newTerminal(hasTmux bool) *hostedTerminal {
 	_, hasServer := j.agent.(adapter.ServerDriver)

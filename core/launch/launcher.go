@@ -11,6 +11,7 @@ import (
 	"skerry/core/launch/recording"
 	"skerry/core/launch/terminal"
 	"skerry/core/store"
+	"skerry/core/worktree"
 	"skerry/platform/paths"
 )
 
@@ -41,12 +42,13 @@ type Deps struct {
 	Lifetime context.Context
 	Hub      Hub
 	*Registry
-	Login  *LoginShell
-	Store  *store.Store
-	Outbox ImageCarrier
-	Agents adapter.Agents
-	Host   adapter.Host
-	Home   paths.Home
+	Login     *LoginShell
+	Store     *store.Store
+	Worktrees *worktree.Worktrees
+	Outbox    ImageCarrier
+	Agents    adapter.Agents
+	Host      adapter.Host
+	Home      paths.Home
 	// Sink returns the way into the hub for a conversation that no hook reports.
 	Sink func(agent adapter.Agent, facts core.Facts) adapter.Sink
 	// SecretFiles lists the files of a project that a reviewer must not read.
@@ -62,9 +64,10 @@ type Launcher struct {
 	background    sync.WaitGroup
 
 	// The registry's lock also guards the fields below.
-	resuming     map[string]bool // by session
-	tickets      []ticket        // oldest first
-	copyableTask string          // the latest task that could not be passed to its agent
+	resuming     map[string]bool   // by session
+	settingUp    map[string]func() // cancels a set-up and waits for its end, by session
+	tickets      []ticket          // oldest first
+	copyableTask string            // the latest task that could not be passed to its agent
 }
 
 // A ticket lets the client that asked for a launch find the session that was started.
@@ -81,6 +84,7 @@ func New(deps Deps) *Launcher {
 		},
 		terminalAdded: make(chan struct{}, 1),
 		resuming:      map[string]bool{},
+		settingUp:     map[string]func(){},
 	}
 }
 
@@ -91,6 +95,9 @@ func (l *Launcher) Handlers() []core.Handler {
 		core.OnAction(l.resume),
 		core.OnAction(l.end),
 		core.OnAction(l.forgetLost),
+		core.OnAction(l.startJob),
+		core.OnAction(l.keepAttempt),
+		core.OnAction(l.recoverAttempt),
 		core.OnQuery(l.menu),
 		core.OnQuery(l.launched),
 		core.OnQuery(l.recordings),

@@ -5,8 +5,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/worktree"
-	"skerry/platform/files"
 )
 
 // resume starts a session's agent again, on the same conversation and under the same id.
@@ -26,11 +24,8 @@ func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
 	if _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.NativeID == "" {
 		return core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
-	tree := session.Hosting.Worktree
-	if tree.Path != "" && !files.Exists(tree.Path) {
-		if err := worktree.Restore(ctx, l.Login.Host(), tree); err != nil {
-			return err
-		}
+	if err := l.restoreWorktree(ctx, session); err != nil {
+		return err
 	}
 	j, err := l.prepare(session.Agent, session.Cwd, choices, session.Facts)
 	if err != nil {
@@ -39,7 +34,7 @@ func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
 	j.session = session.ID
 	j.Resume = session.NativeID
 	j.Name = nameOf(session.Title, session.Project)
-	j.worktree = tree
+	j.worktree = session.Hosting.Worktree
 	if err := l.start(j); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
+	"skerry/core/git"
 	"skerry/core/launch/terminal"
 	"skerry/core/worktree"
 	"skerry/platform/shell"
@@ -31,56 +32,97 @@ func (l *Launcher) launch(ctx context.Context, action core.Launch) error {
 	return err
 }
 
-// Start starts a session and returns its id. If title is empty, the session is named after its task.
+// Start starts a session, and one for each rival, and returns the first one's id.
+// If title is empty, the sessions are named after their task.
 func (l *Launcher) Start(ctx context.Context, action core.Launch, title string) (string, error) {
+	if err := checkLaunch(action); err != nil {
+		return "", err
+	}
+	// All are checked before any is started.
+	var jobs []*job
+	for _, one := range append([]core.Rival{{Agent: action.Agent, Choices: action.Choices}}, action.Rivals...) {
+		j, err := l.prepareTask(action, one, title)
+		if err != nil {
+			return "", err
+		}
+		jobs = append(jobs, j)
+	}
+	var wish worktree.Wish
+	if len(jobs) > 1 {
+		wish.Group = core.NewID()
+	}
+	for place, j := range jobs {
+		wish.Place = place
+		err := l.startTask(ctx, j, action, wish)
+		if err != nil && place == 0 {
+			return "", err
+		}
+		if err != nil { // the others work already, so the launch has not failed
+			warning := core.NewMessage("attempt.notStarted", "Agent", j.agent.Identity().Label, "Cause", err)
+			_, _ = l.Hub.Report(core.Event{Kind: core.Warned, Session: jobs[0].session, At: time.Now(), Warning: warning})
+		}
+	}
+	l.rememberTicket(action.Ticket, jobs[0].session)
+	if action.Remember {
+		_ = l.Store.SaveLauncherChoices(action.Agent, action.Choices) // the session has started all the same
+	}
+	return jobs[0].session, nil
+}
+
+func checkLaunch(action core.Launch) error {
+	source := action.Source
+	hasRivals := len(action.Rivals) > 0
 	switch {
 	case len(action.Task) > core.MaxTask:
-		return "", core.NewMessage("launch.tooLong", "Size", len(action.Task), "Limit", core.MaxTask)
+		return core.NewMessage("launch.tooLong", "Size", len(action.Task), "Limit", core.MaxTask)
 	case strings.Contains(action.Task, "\x00"):
-		return "", core.NewMessage("talk.notText")
+		return core.NewMessage("talk.notText")
+	case !action.Worktree && (hasRivals || source != core.WorktreeSource{}):
+		return core.NewMessage("launch.needsWorktree")
+	case len(action.Rivals) >= core.MaxAttempts:
+		return core.NewMessage("attempt.tooMany", "Limit", core.MaxAttempts)
+	case source.Branch != "" && source.Pull != "", hasRivals && source.Branch+source.Pull != "":
+		return core.NewMessage("launch.oneBranch")
 	}
-	j, err := l.prepare(action.Agent, action.Folder, action.Choices, l.earlierFacts(action.Agent, action.From))
+	return nil
+}
+
+// prepareTask makes the job in which one agent gets a launch's task.
+func (l *Launcher) prepareTask(action core.Launch, who core.Rival, title string) (*job, error) {
+	j, err := l.prepare(who.Agent, action.Folder, who.Choices, l.earlierFacts(who.Agent, action.From))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if strings.TrimSpace(action.Task) != "" {
 		j.Task = action.Task
 	}
-	launcher, takesTask := j.agent.(adapter.Launcher)
-	if takesTask {
-		takesTask = !launcher.LaunchCommand(j.host, j.LaunchSpec).TaskLeft
-	}
-	if len(action.Images) > 0 && (!takesTask || j.Task == "") {
-		return "", core.NewMessage("launch.noImages")
+	if len(action.Images) > 0 && (j.Task == "" || j.leavesTask()) {
+		return nil, core.NewMessage("launch.noImages")
 	}
 	j.Name = nameOf(cmp.Or(title, action.Task), filepath.Base(j.Folder))
+	return j, nil
+}
+
+func (l *Launcher) startTask(ctx context.Context, j *job, action core.Launch, wish worktree.Wish) error {
 	images, keepImages, err := l.Outbox.Carry(action.Images)
 	if err != nil {
-		return "", err
+		return err
 	}
 	j.Images = images
-	defer func() { keepImages(j.session) }()
 	if action.Worktree {
-		j.worktree, j.Folder, err = worktree.Add(ctx, j.host, j.Folder, j.Name)
-		if err != nil {
-			return "", err
-		}
+		err = l.startInWorktree(ctx, j, action, wish)
+	} else {
+		err = l.start(j)
 	}
-	if err := l.start(j); err != nil {
-		j.session = ""
-		if action.Worktree {
-			err = errors.Join(err, l.removeWorktree(context.WithoutCancel(ctx), j.worktree))
-		}
-		return "", err
+	if err != nil {
+		keepImages("")
+		return err
 	}
-	l.rememberTicket(action.Ticket, j.session)
-	if !takesTask && j.Task != "" {
+	keepImages(j.session)
+	if j.leavesTask() && (j.worktree.Path == "" || l.Worktrees.At(j.worktree.Path).Waiting == nil) {
 		l.offerTask(j, core.CallerOf(ctx).LocalOnly)
 	}
-	if action.Remember {
-		_ = l.Store.SaveLauncherChoices(action.Agent, action.Choices) // the session has started all the same
-	}
-	return j.session, nil
+	return nil
 }
 
 // nameOf makes a session's name from the first line of text, or else from fallback.
@@ -121,8 +163,12 @@ func (l *Launcher) start(j *job) error {
 	}
 	name := j.agent.Identity().Name
 	command := j.command()
-	if j.session == "" && command.Native != "" {
+	switch {
+	case command.Native == "" || j.Resume != "":
+	case j.session == "":
 		j.session = l.Store.SessionID(name, command.Native)
+	default: // the session had its id before its agent had a conversation
+		_ = l.Store.Alias(name, command.Native, j.session) // even unsaved, the alias holds for this run
 	}
 	if j.session == "" {
 		j.session = core.NewID()
@@ -178,6 +224,9 @@ func (l *Launcher) prepareTerminals() (hasTmux bool, err error) {
 func (l *Launcher) run(term *hostedTerminal, j *job, command adapter.LaunchCommand) (core.Runner, error) {
 	env := shell.Without(j.host.Environ, command.Unset...)
 	env = append(env, command.Env...)
+	if root, _ := git.ProjectAt(j.Folder); l.Worktrees.At(root).Session != "" {
+		env = append(shell.Without(env, "SKERRY_ROOT", "SKERRY_PORT"), l.Worktrees.Env(root)...)
+	}
 	program := terminal.Program{Args: command.Args, Env: env, Folder: j.Folder}
 	running, err := l.hostOf(term.Hosting).Start(l.Lifetime, term.id(), program)
 	if err != nil {

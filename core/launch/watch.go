@@ -27,6 +27,8 @@ type activity struct {
 // Run watches the terminals until ctx ends. While there are no terminals, it does not poll.
 func (l *Launcher) Run(ctx context.Context) {
 	defer l.shutDown()
+	l.Worktrees.Tidy()
+	l.failInterruptedSetups()
 	l.forget(func(*hostedTerminal) bool { return false }) // only to publish the lost sessions
 	for {
 		var again <-chan time.Time

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skerry/core"
+	"skerry/core/branch"
 	"skerry/core/chat"
 	"skerry/core/checkpoint"
 	"skerry/core/colours"
@@ -20,6 +21,7 @@ import (
 	"skerry/core/remote/fleet"
 	"skerry/core/remote/pairings"
 	"skerry/core/rules/policy"
+	"skerry/core/worktree"
 )
 
 // A feature serves some actions and queries. Its constructor starts nothing and registers nothing.
@@ -72,9 +74,10 @@ func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 	s.history = add(s, history.New(history.Deps{
 		Hub: s.Hub, Store: s.store, Agents: agents, Host: s.setup.Host, Outbox: box,
 	}))
+	worktrees := worktree.New(worktree.Deps{Lifetime: ctx, Hub: s.Hub, Store: s.store, Host: s.login.Host})
 	checkpoints := add(s, checkpoint.New(checkpoint.Deps{
 		Lifetime: ctx, Hub: s.Hub, Log: s.store, Host: s.setup.Host, Agents: agents,
-		Folder: home.Checkpoints(), Note: box.Note,
+		Folder: home.Checkpoints(), Note: box.Note, ForkPoint: worktrees.ForkPoint,
 	}))
 	add(s, colours.Colours{})
 	add(s, editor.New(editor.Deps{Hub: s.Hub, Host: s.login.Host}))
@@ -87,6 +90,10 @@ func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 	launcher := add(s, launch.New(launch.Deps{
 		Lifetime: ctx, Hub: s.Hub, Registry: registry, Login: s.login, Store: s.store, Outbox: box,
 		Agents: agents, Host: s.setup.Host, Home: home, Sink: s.intake.Sink, SecretFiles: brief.SecretFiles,
+		Worktrees: worktrees,
+	}))
+	add(s, branch.New(branch.Deps{
+		Lifetime: ctx, Hub: s.Hub, Store: s.store, Worktrees: worktrees, Checkpoints: checkpoints, SetProject: s.setProject,
 	}))
 	add(s, handoff.New(handoff.Deps{
 		Hub: s.Hub, Writer: writer, Launcher: launcher, Agents: agents, Host: s.login.Host,

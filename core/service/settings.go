@@ -26,6 +26,11 @@ func (s *Service) reload() {
 	s.devices.UpdateRoutes()
 }
 
+func (s *Service) setProject(repository string, changes core.ProjectSettings) error {
+	defer s.reload()
+	return config.SetProject(s.setup.Home.Config(), s.setup.Host.UserHome, repository, changes)
+}
+
 // applyStartAtLogin tells the system whether to start Skerry at login, unless it has already been told the same.
 func (s *Service) applyStartAtLogin(on bool) {
 	unchanged := s.atLogin != nil && *s.atLogin == on

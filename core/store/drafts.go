@@ -88,16 +88,20 @@ func (s *Store) loggedPrompts(ctx context.Context, session string) ([]string, er
 	return collectValues[string](ctx, s.reader, query, session, core.BriefMark, mostLoggedPrompts)
 }
 
-// ForgetTyped removes the earlier prompts from before a time, and the drafts from before then whose sessions are gone.
-// Saved prompts stay.
+// ForgetTyped removes the earlier prompts from before a time, and the drafts, comments and pull requests of sessions
+// that are gone. Saved prompts stay.
 func (s *Store) ForgetTyped(before time.Time) error {
 	const forget = `DELETE FROM prompts WHERE at < ?1 AND state != 'saved';
-		DELETE FROM drafts WHERE at < ?1 AND session NOT IN (SELECT id FROM sessions)`
+		DELETE FROM drafts WHERE at < ?1 AND session NOT IN (SELECT id FROM sessions);
+		DELETE FROM comments WHERE at < ?1 AND session NOT IN (SELECT id FROM sessions);
+		DELETE FROM pulls WHERE session NOT IN (SELECT id FROM sessions)`
 	return s.execNow(forget, before.UnixMilli())
 }
 
-// EraseTyped removes every draft and every prompt.
-func (s *Store) EraseTyped() error { return s.execNow("DELETE FROM prompts; DELETE FROM drafts") }
+// EraseTyped removes every draft, prompt and comment.
+func (s *Store) EraseTyped() error {
+	return s.execNow("DELETE FROM prompts; DELETE FROM drafts; DELETE FROM comments")
+}
 
 func (s *Store) execNow(statement string, args ...any) error {
 	return s.writeNow(func() error {

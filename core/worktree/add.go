@@ -1,21 +1,17 @@
-// Package worktree adds and removes the git worktrees that launched sessions work in.
 package worktree
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"skerry/core"
-	"skerry/core/adapter"
 	"skerry/core/git"
+	"skerry/core/git/github"
+	"skerry/core/store"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
-	"skerry/platform/process"
-	"skerry/platform/shell"
 )
 
 const (
@@ -24,154 +20,145 @@ const (
 	maxSlug      = 32
 )
 
-var slugWord = lazy.Regexp(`[a-z0-9]+`)
+var (
+	slugWord   = lazy.Regexp(`[a-z0-9]+`)
+	pullNumber = lazy.Regexp(`^(?:#|https?://\S+/pull/)?(\d+)(?:/\S*)?$`)
+)
 
-// runGit runs git in a folder and returns its output.
-// Git gets the user's whole environment, since a checkout can need their filters and keys.
-func runGit(ctx context.Context, host adapter.Host, folder string, args ...string) (string, error) {
-	program := shell.Find(host.Environ, "git")
-	if program == "" {
-		program = "git"
-	}
-	args = append([]string{"-C", folder}, args...)
-	command := process.Command(ctx, program, args...)
-	command.Env = shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-	command.Env = append(command.Env, "GIT_TERMINAL_PROMPT=0")
-	command.WaitDelay = time.Second
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		complaint := core.Clip(strings.TrimSpace(string(exit.Stderr)), 500)
-		if complaint == "" {
-			complaint = err.Error()
-		}
-		err = errors.New(complaint)
-	}
-	if err != nil {
-		return "", core.NewMessage("changes.gitFailed", "Cause", err)
-	}
-	return strings.TrimSuffix(string(output), "\n"), nil
+// A Wish describes a worktree that is to be made.
+type Wish struct {
+	core.WorktreeSource
+	// Folder is anywhere in the repository, and Name is the session's.
+	Folder, Name   string
+	Session, Group string
+	Place          int
 }
 
-// Add makes a worktree beside the repository that folder is in, on a new branch from the last commit.
-// It also returns the worktree's counterpart of folder, or the worktree's top folder if it has none.
-func Add(ctx context.Context, host adapter.Host, folder, name string) (w core.Worktree, inside string, err error) {
-	w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel")
+// Add makes a worktree beside the repository that a wish's folder is in.
+// It also returns the worktree's counterpart of that folder, or the worktree's top folder if it has none.
+func (w *Worktrees) Add(ctx context.Context, wish Wish) (tree core.Worktree, inside string, err error) {
+	repository, err := RepositoryAround(wish.Folder)
 	if err != nil {
-		return w, "", core.NewMessage("worktree.noRepository", "Folder", folder)
+		return tree, "", err
 	}
-	if _, err := runGit(ctx, host, folder, "rev-parse", "--verify", "HEAD"); err != nil {
-		return w, "", core.NewMessage("worktree.noCommit")
+	defer w.Lock(repository)()
+	slug := Slug(wish.Name) + "-" + core.NewID()[:4] // with a name used again, a resumed session could meet another
+	record := store.WorktreeRecord{Session: wish.Session, Place: wish.Place, CopyEnv: wish.CopyEnv}
+	record.Repository = repository
+	record.Path = repository + "-" + slug
+	record.Branch = branchPrefix + slug
+	record.Group = wish.Group
+	record.Base = cmp.Or(wish.Base, w.Settings(repository)[core.BaseBranch])
+	user := w.User(wish.Folder)
+	args, err := plan(ctx, user, wish, &record)
+	if err != nil {
+		return tree, "", err
 	}
-	checkout := filepath.FromSlash(w.Repository)
-	w.Repository = MainCheckout(checkout, git.RepositoryOf(checkout))
-	slug := newSlug(name)
-	w.Path = w.Repository + "-" + slug
-	w.Branch = branchPrefix + slug
-	if _, err := runGit(ctx, host, folder, "worktree", "add", "-b", w.Branch, w.Path, "HEAD"); err != nil {
-		return w, "", err
+	w.Update(
+		record.Path,
+		func(stored *store.WorktreeRecord) { *stored = record },
+	) // first, so that a kill leaves it listed
+	if _, err := user.Git(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...); err != nil {
+		if !files.Exists(record.Path) { // a hook can fail after the folder has been made
+			w.forget(record.Path)
+		}
+		return tree, "", err
 	}
-	below, _ := filepath.Rel(checkout, files.Resolve(folder))
-	inside = filepath.Join(w.Path, below)
+	checkout, _ := git.ProjectAt(files.Resolve(wish.Folder))
+	below, _ := filepath.Rel(checkout, files.Resolve(wish.Folder))
+	inside = filepath.Join(record.Path, below)
 	if !filepath.IsLocal(below) || !files.Exists(inside) {
-		return w, w.Path, nil
+		inside = record.Path
 	}
-	return w, inside, nil
+	return record.Worktree, inside, nil
 }
 
-// newSlug returns a name for a worktree's folder and branch, made from the first words of a session's name.
-// It has a random end: if a name were used again, a resumed session could find another session in its folder.
-func newSlug(name string) string {
-	words := slugWord.FindAllString(strings.ToLower(name), slugWords)
-	slug := strings.Join(words, "-")
-	if slug == "" {
-		slug = "work"
+// plan completes a record, and returns the arguments with which git makes its worktree.
+func plan(ctx context.Context, user git.User, wish Wish, record *store.WorktreeRecord) ([]string, error) {
+	if record.Base != "" && len(user.BaseNamed(ctx, record.Base).Tips) == 0 {
+		return nil, core.NewMessage("worktree.noBase", "Base", record.Base)
 	}
-	return slug[:min(len(slug), maxSlug)] + "-" + core.NewID()[:4]
+	switch {
+	case wish.Pull != "":
+		return planPull(ctx, user, wish, record)
+	case wish.Branch != "":
+		return planBranch(ctx, user, wish.Branch, record)
+	}
+	start := user.CommitOf(ctx, "HEAD")
+	if record.Base == "" {
+		record.Base = cmp.Or(user.Branch(ctx), start)
+	} else {
+		start = cmp.Or(user.CommitOf(ctx, "refs/heads/"+record.Base), user.CommitOf(ctx, record.Base))
+		start = cmp.Or(start, user.BaseNamed(ctx, record.Base).Tips[0])
+	}
+	if start == "" {
+		return nil, core.NewMessage("worktree.noCommit")
+	}
+	return []string{"-b", record.Branch, "--", record.Path, start}, nil
 }
 
-// Restore makes a removed worktree again, so that its conversation can go on there.
-func Restore(ctx context.Context, host adapter.Host, w core.Worktree) error {
-	_, _ = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path) // Git may still list the worktree.
-	args := []string{"worktree", "add", w.Path, w.Branch}
-	if _, err := runGit(ctx, host, w.Repository, "show-ref", "--verify", "refs/heads/"+w.Branch); err != nil {
-		// The branch is gone too.
-		args = []string{"worktree", "add", "-b", w.Branch, w.Path, "HEAD"}
+// planBranch works on a branch that exists here, or on the remote.
+func planBranch(ctx context.Context, user git.User, name string, record *store.WorktreeRecord) ([]string, error) {
+	remote := user.RemoteOf(ctx, name)
+	if !user.HasRef(ctx, "refs/heads/"+name) {
+		name = strings.TrimPrefix(name, remote+"/")
 	}
-	_, err := runGit(ctx, host, w.Repository, args...)
-	return err
+	record.Branch = name
+	switch tracked := "refs/remotes/" + remote + "/" + name; {
+	case strings.HasPrefix(name, "-"): // git would take it for an option
+	case user.HasRef(ctx, "refs/heads/"+name):
+		record.Borrowed = true
+		return []string{"--", record.Path, name}, nil
+	case user.HasRef(ctx, tracked):
+		return []string{"--track", "-b", name, "--", record.Path, tracked}, nil
+	}
+	return nil, core.NewMessage("worktree.noBranch", "Branch", name)
 }
 
-// Remove removes a worktree and its branch, but only if all that they hold is also elsewhere
-// and none of the sessions is working there. It reports whether it removed the folder.
-func Remove(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) (bool, error) {
-	why := reasonToKeep(ctx, host, w, sessions)
-	if why == nil {
-		_, why = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path)
+// planPull works on a pull request's own branch or, for one from a fork, on a copy of that.
+func planPull(ctx context.Context, user git.User, wish Wish, record *store.WorktreeRecord) ([]string, error) {
+	number := pullNumber.FindStringSubmatch(strings.TrimSpace(wish.Pull))
+	remote := user.RemoteOf(ctx, "")
+	switch {
+	case number == nil:
+		return nil, core.NewMessage("worktree.noPull", "Pull", wish.Pull)
+	case remote == "":
+		return nil, core.NewMessage("pull.noRemote")
 	}
-	if why != nil {
-		return false, core.NewMessage("worktree.kept", "Folder", w.Path, "Cause", why)
-	}
-	_, err := runGit(ctx, host, w.Repository, "branch", "-D", w.Branch)
-	return true, err
-}
-
-// reasonToKeep returns why a worktree must not be removed, or nil.
-func reasonToKeep(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) error {
-	for _, session := range sessions {
-		if session.Live() && files.Within(files.Resolve(session.Cwd), w.Path) {
-			return core.NewMessage("worktree.inUse")
+	pull := github.Pull{IsCrossRepository: true} // without gh, nothing says whose code it is
+	if gh := (github.Client{User: user}); gh.Installed() {
+		var err error
+		if pull, err = gh.View(ctx, number[0]); err != nil {
+			return nil, err
 		}
+		record.Base = cmp.Or(wish.Base, pull.BaseRefName)
 	}
-	if branch, _ := runGit(ctx, host, w.Path, "symbolic-ref", "HEAD"); branch != "refs/heads/"+w.Branch {
-		return core.NewMessage("worktree.otherBranch", "Branch", w.Branch)
+	wanted := "refs/heads/" + pull.HeadRefName
+	if pull.IsCrossRepository {
+		wanted = "refs/pull/" + number[1] + "/head"
 	}
-	if err := checkAllSaved(ctx, host, w); err != nil {
-		return err
+	if _, err := user.Git(ctx, "fetch", "--quiet", "--", remote, wanted); err != nil {
+		return nil, err
 	}
-	// This counts the commits that are on no other branch.
-	args := []string{"rev-list", "--count", "HEAD", "--not", "--exclude=" + w.Branch, "--branches"}
-	unmerged, err := runGit(ctx, host, w.Path, args...)
-	if err != nil {
-		return err
+	head := user.CommitOf(ctx, "FETCH_HEAD")
+	if pull.HeadRefOid != "" && pull.HeadRefOid != head { // the address may be of another repository
+		return nil, core.NewMessage("worktree.noPull", "Pull", wish.Pull)
 	}
-	if unmerged != "0" {
-		return core.NewMessage("worktree.unmerged", "Branch", w.Branch)
+	if !pull.IsCrossRepository {
+		_, _ = user.Git(ctx, "fetch", "--quiet", ".", head+":"+wanted) // brings an older local copy up to date, if it can
+		return planBranch(ctx, user, pull.HeadRefName, record)
 	}
-	return nil
+	record.Foreign = true
+	return []string{"-b", record.Branch, "--", record.Path, head}, nil
 }
 
-// checkAllSaved returns an error that names a file of the worktree whose content may be in no commit, or nil.
-func checkAllSaved(ctx context.Context, host adapter.Host, w core.Worktree) error {
-	// Git itself would remove ignored files, such as .env, so the status has to include them.
-	args := []string{"status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=none"}
-	status, err := runGit(ctx, host, w.Path, args...)
-	if err != nil {
-		return err
-	}
-	if status != "" {
-		const codeWidth = len("?? ")
-		names := status[min(len(status), codeWidth):]
-		return core.NewMessage("worktree.unsaved", "File", core.FirstLine(names))
-	}
-	// The status leaves out files that git has been told to take for unchanged. Their tag in this list is not H.
-	listed, err := runGit(ctx, host, w.Path, "ls-files", "-v", "-z")
-	if err != nil {
-		return err
-	}
-	for entry := range strings.SplitSeq(listed, "\x00") {
-		tag, name, _ := strings.Cut(entry, " ")
-		if tag != "H" && name != "" && files.Exists(filepath.Join(w.Path, name)) {
-			return core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
-		}
-	}
-	return nil
+// Slug makes a name for a folder and a branch from the first words of a session's name.
+func Slug(name string) string {
+	slug := strings.Join(slugWord.FindAllString(strings.ToLower(name), slugWords), "-")
+	return cmp.Or(slug[:min(len(slug), maxSlug)], "work")
 }
 
-// MainCheckout returns the repository that the checkout at root belongs to.
-// It returns root if there is none, or if the repository is bare and so has no files to work on.
-func MainCheckout(root, repository string) string {
-	if repository != "" && files.Exists(filepath.Join(repository, ".git")) {
-		return repository
-	}
-	return root
+// BranchFor names a branch for a session that has none of its own.
+func BranchFor(session core.Session) string {
+	return branchPrefix + Slug(session.Title) + "-" + session.ID[:4]
 }

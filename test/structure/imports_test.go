@@ -19,7 +19,8 @@ var layers = map[string][][]string{
 		{""}, // the package core itself
 		{"adapter"},
 		{"git"},
-		{"store", "worktree"},
+		{"store"},
+		{"worktree"},
 		{"rules"},
 		{"checkpoint", "history", "hub", "outbox", "remote", "setup"},
 		{"handoff", "intake", "launch"},

@@ -13,9 +13,10 @@ import (
 type changesCommand struct {
 	sessionArg
 	jsonFlag
-	Turn int  `placeholder:"N" xor:"scope"`
-	Git  bool `xor:"scope"`
-	Diff bool
+	Turn   int  `placeholder:"N" xor:"scope"`
+	Git    bool `xor:"scope"`
+	Branch bool `xor:"scope" about:"whole-branch"`
+	Diff   bool
 }
 
 type (
@@ -57,8 +58,9 @@ func messageTexts(messages ...*core.Message) []string {
 }
 
 func (c changesCommand) Run(r *run) error {
+	c.Git = c.Git || c.Branch
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		scope := core.Scope{Session: c.Session, Turn: c.Turn, Git: c.Git}
+		scope := core.Scope{Session: c.Session, Turn: c.Turn, Git: c.Git, Branch: c.Branch}
 		set, err := core.Ask(ctx, client, core.ChangedFiles{Scope: scope})
 		if err != nil {
 			return err

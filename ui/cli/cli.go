@@ -82,6 +82,17 @@ type grammar struct {
 	Switch     switchCommand     `cmd:""`
 	Fork       forkCommand       `cmd:""`
 	End        endCommand        `cmd:""`
+	Project    projectCommand    `cmd:""`
+	Job        jobCommand        `cmd:"" name:"run"`
+	Worktrees  worktreesCommand  `cmd:""`
+	Compare    compareCommand    `cmd:""`
+	Keep       keepCommand       `cmd:""`
+	Recover    recoverCommand    `cmd:""`
+	Comment    commentCommand    `cmd:""`
+	Branch     branchCommand     `cmd:""`
+	Commit     commitCommand     `cmd:""`
+	Pr         pullCommand       `cmd:""`
+	Merge      mergeCommand      `cmd:""`
 	Graph      graphCommand      `cmd:""`
 	Handoff    handoffCommand    `cmd:""`
 	Review     reviewCommand     `cmd:""`
@@ -238,6 +249,14 @@ func (r *run) printJSON(value any) error {
 	return encoder.Encode(value)
 }
 
+// printJSONUnless prints a value as JSON, unless there is an error to return.
+func (r *run) printJSONUnless(err error, value any) error {
+	if err != nil {
+		return err
+	}
+	return r.printJSON(value)
+}
+
 // withCore calls use with the running Skerry, or fails with [core.ErrNotRunning].
 func (r *run) withCore(use func(context.Context, core.Client) error) error {
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
@@ -249,14 +268,28 @@ func (r *run) withCore(use func(context.Context, core.Client) error) error {
 
 // withCoreLong is withCore for work that can be slow. Ctrl+C cancels the work.
 func (r *run) withCoreLong(use func(context.Context, core.Client) error) error {
+	return r.withCorePatiently(func(ctx context.Context, client core.Client) error {
+		ctx, cancel := context.WithTimeout(ctx, workTime)
+		defer cancel()
+		return use(ctx, client)
+	})
+}
+
+// withCorePatiently is withCore for work that takes as long as the user's own commands do.
+func (r *run) withCorePatiently(use func(context.Context, core.Client) error) error {
 	client, err := socket.Dial(r.home.Socket())
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	ctx, cancel := context.WithTimeout(r.ctx, workTime)
-	defer cancel()
-	return use(ctx, client)
+	return use(r.ctx, client)
+}
+
+// sendPatiently is send for such work.
+func (r *run) sendPatiently(action core.Action) error {
+	return r.withCorePatiently(
+		func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) },
+	)
 }
 
 // sendLong is send for an action that can be slow.

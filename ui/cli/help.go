@@ -23,6 +23,9 @@ var commandGroups = []commandGroup{
 		"start", "attach", "send", "give", "command", "switch", "stop", "end", "resume", "fork",
 	}},
 	{"help.group.work", []string{"changes", "restore", "handoff", "review", "findings"}},
+	{"help.group.branches", []string{
+		"project", "run", "comment", "branch", "commit", "pr", "merge", "compare", "keep", "recover", "worktrees",
+	}},
 	{"help.group.past", []string{"history", "search", "today", "graph"}},
 	{"help.group.devices", []string{"pair", "join", "devices", "relay", "deploy"}},
 }
@@ -33,6 +36,8 @@ var examples = map[string][]string{
 	"answer":           {"91ab PostgreSQL", "91ab 'Use the old schema' Yes"},
 	"changes":          {"8b81 --diff", "8b81 --turn 2"},
 	"command":          {"8b81 /compact"},
+	"comment":          {"8b81 src/token.go:12-14 -- 'Check the expiry first'", "8b81 --send"},
+	"commit":           {"8b81 -m 'Reject expired tokens'", "8b81 --dry-run"},
 	"config get":       {"wait_seconds"},
 	"config set":       {"wait_seconds 120", "approvals.pi true"},
 	"connect":          {"--dry-run", "claude-code codex --questions"},
@@ -43,6 +48,10 @@ var examples = map[string][]string{
 	"give":             {"8b81 error.log screenshot.png"},
 	"handoff":          {"8b81 codex --stop"},
 	"join":             {"ssh://me@build-server --name build"},
+	"merge":            {"8b81 --squash"},
+	"pr":               {"8b81", "8b81 --send checks", "8b81 --merge --squash"},
+	"project set":      {"~/src/api setup 'npm ci'", ". base develop"},
+	"run":              {"8b81", "8b81 setup", "8b81 --stop"},
 	"pair":             {"--relay https://relay.example.com", "--listen 192.168.1.5:7717"},
 	"relay":            {"--listen 127.0.0.1:8080"},
 	"restore":          {"8b81 --last", "8b81 src/main.go --dry-run", "8b81 --undo"},
@@ -52,9 +61,12 @@ var examples = map[string][]string{
 	"rule remove":      {"'git push'"},
 	"search":           {"expired token"},
 	"send":             {"8b81 -- 'Now add a test'"},
-	"start":            {"claude-code --in ~/src/api --worktree -- 'Fix the login bug'"},
-	"switch":           {"8b81 --model sonnet", "8b81 --mode plan"},
-	"today":            {"2026-03-01"},
+	"start": {
+		"claude-code --in ~/src/api --worktree -- 'Fix the login bug'",
+		"claude-code,codex --worktree --base main -- 'Add a search'",
+	},
+	"switch": {"8b81 --model sonnet", "8b81 --mode plan"},
+	"today":  {"2026-03-01"},
 }
 
 // examplesOf returns whole command lines.

@@ -19,11 +19,15 @@ import (
 
 type startCommand struct {
 	jsonFlag
-	Agent     string   `arg:"" name:"agent-name"`
+	Agent     string   `arg:"" name:"agent-name" about:"agents-to-start"`
 	Task      []string `arg:"" optional:""`
 	In        string   `placeholder:"DIR"`
 	On        string   `placeholder:"MACHINE"`
 	Worktree  bool
+	Base      string   `placeholder:"REF"`
+	Branch    string   `placeholder:"NAME" xor:"source"`
+	Pull      string   `name:"pr" placeholder:"NUMBER" xor:"source"`
+	CopyEnv   bool     `name:"copy-env"`
 	Image     []string `placeholder:"FILE" sep:"none"`
 	Model     string
 	Mode      string
@@ -41,19 +45,72 @@ func (c startCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
+	agents := strings.Split(c.Agent, ",")
 	action := core.Launch{
 		Ticket:   core.NewID(),
 		Machine:  c.On,
-		Agent:    c.Agent,
+		Agent:    agents[0],
 		Folder:   folder,
 		Task:     strings.Join(c.Task, " "),
 		Images:   images,
 		Worktree: c.Worktree,
+		Source:   core.WorktreeSource{Base: c.Base, Branch: c.Branch, Pull: c.Pull, CopyEnv: c.CopyEnv},
 		Choices:  core.LaunchChoices{Model: c.Model, Mode: c.Mode, Arguments: c.Arguments, NoRemote: c.NoRemote, Raw: c.Raw},
+	}
+	for _, agent := range agents[1:] {
+		action.Rivals = append(action.Rivals, core.Rival{Agent: agent, Choices: action.Choices})
+	}
+	if c.Worktree {
+		return r.withCorePatiently(func(ctx context.Context, client core.Client) error {
+			return c.startInWorktrees(ctx, r, client, action)
+		})
 	}
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		return r.launch(ctx, client, action, action.Ticket, c.JSON)
 	})
+}
+
+// startInWorktrees prints each session's id, and then shows the set-ups until the agents have started.
+func (c startCommand) startInWorktrees(ctx context.Context, r *run, client core.Client, action core.Launch) error {
+	if err := sendAction(ctx, client, action); err != nil {
+		return err
+	}
+	first, err := core.Ask(ctx, client, core.Launched{Ticket: action.Ticket})
+	attempts := []core.Attempt{{Session: first}}
+	if err == nil && len(action.Rivals) > 0 {
+		attempts, err = core.Ask(ctx, client, core.CompareAttempts{Session: first.ID, Brief: true})
+	}
+	if err != nil {
+		return err
+	}
+	for _, attempt := range attempts {
+		if err := r.printLaunched(attempt.Session, c.JSON); err != nil {
+			return err
+		}
+	}
+	c.mentionOffers(ctx, client, action)
+	for _, attempt := range attempts {
+		f := &follower{client: client, session: attempt.Session.ID, key: core.SetupCommand, out: os.Stderr}
+		if attempt.Session.Setup != "" {
+			err = errors.Join(err, awaitSetup(ctx, f))
+		}
+	}
+	if err == nil && len(attempts) <= len(action.Rivals) { // the first session's warning has said why
+		return errReported
+	}
+	return err
+}
+
+// mentionOffers says what a project's worktrees could get, and do not.
+func (c startCommand) mentionOffers(ctx context.Context, client core.Client, action core.Launch) {
+	// These are only hints, so a failure is left unsaid.
+	project, _ := core.Ask(ctx, client, core.DescribeProject{Machine: action.Machine, Folder: action.Folder})
+	if len(project.EnvFiles) > 0 && !c.CopyEnv {
+		printError(core.NewMessage("startFrom.notCopied", "Files", strings.Join(project.EnvFiles, ", ")))
+	}
+	if command := project.Suggested[core.SetupCommand]; command != "" && project.Settings[core.SetupCommand] == "" {
+		printError(core.NewMessage("startFrom.noSetup", "Command", command))
+	}
 }
 
 // folder returns the folder to start in. On another machine, a relative path starts at the user's home there.
@@ -77,6 +134,10 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 	if err != nil {
 		return err
 	}
+	return r.printLaunched(session, asJSON)
+}
+
+func (r *run) printLaunched(session core.Session, asJSON bool) error {
 	if warning := session.Note().Warning; warning != nil {
 		printError(warning)
 	}
@@ -86,14 +147,14 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 	if asJSON {
 		return r.printJSON(map[string]string{"id": session.ID, "cwd": session.Cwd, "link": session.Link})
 	}
-	_, err = io.WriteString(r.out, session.ID+"\n")
+	_, err := io.WriteString(r.out, session.ID+"\n")
 	return err
 }
 
 type resumeCommand struct{ sessionArg }
 
 func (c resumeCommand) Run(r *run) error {
-	return r.sendLong(core.Resume{Session: c.Session})
+	return r.sendPatiently(core.Resume{Session: c.Session})
 }
 
 type endCommand struct{ sessionArg }

@@ -167,7 +167,7 @@ func printSessions(out io.Writer, snapshot *core.Snapshot) error {
 	fmt.Fprintln(table, translations.T("status.columns"))
 	for _, s := range present.ByUrgency(snapshot.Sessions) {
 		title := core.Clip(present.Title(s), 40)
-		status := core.Clip(present.Status(snapshot, s, time.Now()), 60)
+		status := present.Join(core.Clip(present.Status(snapshot, s, time.Now()), 60), present.Pull(s.Pull))
 		table.addRow(s.ID[:shortID], present.SafeLine(s.Label), present.Place(s), present.Mode(s.Mode), title, status)
 	}
 	return table.Flush()

@@ -21,32 +21,34 @@ type (
 		Problems []string           `json:"problems,omitempty"`
 	}
 	sessionReport struct {
-		ID        string          `json:"id"`
-		Agent     string          `json:"agent"`
-		Cwd       string          `json:"cwd"`
-		Title     string          `json:"title"`
-		State     core.State      `json:"state"`
-		Status    string          `json:"status"`
-		NativeID  string          `json:"native_id"`
-		Project   string          `json:"project"`
-		Branch    string          `json:"branch,omitempty"`
-		Mode      string          `json:"mode,omitempty"`
-		Model     string          `json:"model,omitempty"`
-		Result    string          `json:"result,omitempty"`
-		Question  string          `json:"question,omitempty"`
-		Link      string          `json:"link,omitempty"`
-		Hosting   core.Hosting    `json:"launched,omitzero"`
-		Plan      []core.PlanItem `json:"plan,omitempty"`
-		Notes     []core.Note     `json:"notes,omitempty"`
-		Subagents int             `json:"subagents"`
-		Muted     bool            `json:"muted,omitempty"`
-		Usage     core.Usage      `json:"usage"` // what is unknown is left out
-		Evidence  evidenceReport  `json:"evidence"`
-		Relations []core.Relation `json:"ties,omitempty"`
-		Machine   string          `json:"machine,omitempty"`
-		Offline   time.Time       `json:"offline_since,omitzero"`
-		StartedAt time.Time       `json:"started_at"`
-		HeardAt   time.Time       `json:"heard_at"`
+		ID        string           `json:"id"`
+		Agent     string           `json:"agent"`
+		Cwd       string           `json:"cwd"`
+		Title     string           `json:"title"`
+		State     core.State       `json:"state"`
+		Status    string           `json:"status"`
+		NativeID  string           `json:"native_id"`
+		Project   string           `json:"project"`
+		Branch    string           `json:"branch,omitempty"`
+		Mode      string           `json:"mode,omitempty"`
+		Model     string           `json:"model,omitempty"`
+		Result    string           `json:"result,omitempty"`
+		Question  string           `json:"question,omitempty"`
+		Link      string           `json:"link,omitempty"`
+		Hosting   core.Hosting     `json:"launched,omitzero"`
+		Plan      []core.PlanItem  `json:"plan,omitempty"`
+		Setup     core.JobState    `json:"setup,omitempty"`
+		Pull      core.PullSummary `json:"pull,omitzero"`
+		Notes     []core.Note      `json:"notes,omitempty"`
+		Subagents int              `json:"subagents"`
+		Muted     bool             `json:"muted,omitempty"`
+		Usage     core.Usage       `json:"usage"` // what is unknown is left out
+		Evidence  evidenceReport   `json:"evidence"`
+		Relations []core.Relation  `json:"ties,omitempty"`
+		Machine   string           `json:"machine,omitempty"`
+		Offline   time.Time        `json:"offline_since,omitzero"`
+		StartedAt time.Time        `json:"started_at"`
+		HeardAt   time.Time        `json:"heard_at"`
 	}
 	evidenceReport struct {
 		core.Evidence
@@ -104,6 +106,8 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 			Offline:   s.Offline,
 			Plan:      s.Plan,
 			Notes:     s.Notes,
+			Setup:     s.Setup,
+			Pull:      s.Pull,
 			Subagents: len(s.Subagents),
 			Muted:     s.Muted,
 			Usage:     s.Usage,

@@ -48,6 +48,9 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 		}
 		return Join(known, Link(core.Link{State: core.LinkDown, Since: s.Offline}, now))
 	}
+	if s.Setup == core.JobRunning && s.State == core.Working && !s.HasReported {
+		return t("job.settingUp")
+	}
 	unchanged := now.Sub(s.ChangedAt)
 	// The state of a launched agent that does not report is only sensed from its terminal.
 	if sensed := s.Hosting.Terminal != "" && !s.HasReported; sensed {

@@ -156,9 +156,13 @@ type Choices struct {
 // NewChoices makes the options. Pressing one only calls choose; the mark moves with [Choices.Set].
 func NewChoices(p *theme.Palette, options []Choice, choose func(value string)) *Choices {
 	c := &Choices{Container: Row(4), palette: p, options: options}
+	padding := float32(12)
+	if theme.Touch {
+		padding = 7
+	}
 	for _, option := range options {
 		label := NewText(option.Label, Body, p.Dim).Whole()
-		tile := NewTile(p, Pad(6, 12, Row(0, label)), func() { choose(option.Value) })
+		tile := NewTile(p, Pad(6, padding, Row(0, label)), func() { choose(option.Value) })
 		tile.Name = option.Label
 		c.tiles = append(c.tiles, tile)
 		c.labels = append(c.labels, label)

@@ -131,6 +131,12 @@ func (d *Dialogs) Close() {
 	}
 }
 
+// Current gives a function that reports whether the dialog which is open now still is.
+func (d *Dialogs) Current() (isOpen func() bool) {
+	opened := d.overlay
+	return func() bool { return opened == d.overlay }
+}
+
 // IsOpen reports whether a dialog is showing.
 func (d *Dialogs) IsOpen() bool { return d.overlay != nil }
 

@@ -17,7 +17,12 @@ func (s *State) applyPassive(e core.Event) bool {
 		core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed,
 		core.ForkedTo, core.ForkedFrom:
 		s.log(e) // even if the session is no longer in view
-	case core.CommandEnded, core.FilesTouched, core.LinesCounted, core.Warned, core.TimelineRevised:
+	case core.CommandEnded, core.FilesTouched, core.LinesCounted, core.Warned, core.TimelineRevised, core.SetupChanged:
+	case core.PullChanged:
+		if sess == nil && e.Earlier != nil && !e.Earlier.Live() { // a pull request outlasts its session
+			sess = &session{SessionRecord: *e.Earlier}
+			s.add(sess)
+		}
 	default:
 		return false
 	}
@@ -59,6 +64,10 @@ func (s *State) updatePassively(sess *session, e core.Event) {
 		}
 	case core.TimelineRevised:
 		sess.correctFileCount(e.Counted)
+	case core.SetupChanged:
+		sess.setupChanged(e)
+	case core.PullChanged:
+		sess.Pull = e.Pull
 	case core.Warned:
 		s.warn(sess, e.Warning.Key, e.Warning, e.At)
 	default:

@@ -27,3 +27,18 @@ func (sess *session) markReporting() {
 	}
 	sess.HasReported = true
 }
+
+// setupChanged shows how far the set-up of a session's worktree has come.
+func (sess *session) setupChanged(e core.Event) {
+	sess.Setup = e.Setup
+	if e.Setup == "" || !sess.Live() {
+		return
+	}
+	sess.HeardAt = e.At
+	sess.Phase = core.Working
+	sess.Result = ""
+	if e.Warning != nil {
+		sess.Phase = core.Failed
+		sess.Result = core.FirstLine(e.Warning.Error())
+	}
+}

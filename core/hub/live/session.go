@@ -77,6 +77,7 @@ func newSession(e core.Event) *session {
 		sess.Hosting = earlier.Hosting
 		sess.Transcript = earlier.Transcript
 		sess.Relations = earlier.Relations
+		sess.Pull = earlier.Pull
 	}
 	return sess
 }
@@ -98,9 +99,14 @@ func (sess *session) beginRun(e core.Event) {
 	}
 }
 
+// pullNewsFor is how long news of a pull request waits in the inbox after its session has ended.
+const pullNewsFor = 7 * 24 * time.Hour
+
 // dueAt returns when time alone ends or removes the session. Zero means never.
 func (sess *session) dueAt() time.Time {
 	switch {
+	case !sess.Live() && sess.Pull.State == core.PullOpen && len(sess.Notes) > 0:
+		return sess.Note().At.Add(pullNewsFor)
 	case !sess.Live():
 		return sess.ChangedAt.Add(endedFor)
 	case !sess.leavesAt.IsZero():

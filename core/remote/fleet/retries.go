@@ -48,7 +48,7 @@ func (m *machine) carryOut(ctx context.Context, command core.Command) (err error
 // that does no harm twice: a second Stop, say, may well be meant for a later turn.
 func retryKey(action core.Action) (key, ticket string) {
 	switch a := action.(type) {
-	case core.SendMessage, core.RunCommand:
+	case core.SendMessage, core.RunCommand, core.PassOn:
 	case core.Launch:
 		ticket = a.Ticket
 		a.Ticket = ""

@@ -164,6 +164,12 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 		return f.named(c.Machine)
 	case core.Day:
 		return f.named(c.Machine)
+	case core.DescribeProject:
+		return f.named(c.Machine)
+	case core.LeftoverWorktrees:
+		return f.named(c.Machine)
+	case core.RemoveWorktrees:
+		return f.named(c.Machine)
 	}
 	id, targeted := targetOf(call)
 	machines := f.all()

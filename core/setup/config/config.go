@@ -55,9 +55,14 @@ func configIn(path string, data []byte, table map[string]any) (config Config, er
 	if err != nil {
 		return config, err
 	}
+	config.Projects, err = projectsIn(path, text, table[projectsKey])
+	if err != nil {
+		return config, err
+	}
 	flat := map[string]any{}
 	flatten(flat, "", table)
 	delete(flat, rulesKey)
+	delete(flat, projectsKey)
 	for _, name := range slices.Sorted(maps.Keys(flat)) {
 		key, err := keyNamed(name)
 		if err == nil {

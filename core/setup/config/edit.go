@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -136,3 +137,33 @@ func locate(text []byte, name string) place {
 }
 
 func emptyPlace(at int, key string) place { return place{start: at, end: at, key: key} }
+
+// tablePlaces returns the lines of each [[name]] table, from its header to its last value.
+func tablePlaces(text []byte, name string) []place {
+	var parser unstable.Parser
+	parser.Reset(text)
+	var places []place
+	inside := false
+	for parser.NextExpression() {
+		node := parser.Expression()
+		key, keyEnd := tomlfile.DottedKey(node)
+		if node.Kind != unstable.KeyValue {
+			inside = node.Kind == unstable.ArrayTable && key == name
+			if inside {
+				header := place{start: tomlfile.LineStart(text, keyEnd), end: tomlfile.LineAfter(text, keyEnd)}
+				places = append(places, header)
+			}
+		} else if inside {
+			places[len(places)-1].end = tomlfile.LineAfter(text, tomlfile.EndOf(node))
+		}
+	}
+	return places
+}
+
+// tableOffset returns where the [[name]] table with this index begins. For an inline list, it returns the list's start.
+func tableOffset(text []byte, name string, index int) int {
+	if places := tablePlaces(text, name); index < len(places) {
+		return places[index].start
+	}
+	return bytes.Index(text, []byte(name))
+}

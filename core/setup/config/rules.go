@@ -28,19 +28,11 @@ func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	for i, table := range ruleTables {
 		rule, err := ruleFrom(table)
 		if err != nil {
-			return nil, brokenAt(path, text, ruleOffset(text, i), err)
+			return nil, brokenAt(path, text, tableOffset(text, rulesKey, i), err)
 		}
 		list[i] = rule
 	}
 	return list, nil
-}
-
-// ruleOffset returns where the rule with this index begins. For rules in an inline list, it returns the list's start.
-func ruleOffset(text []byte, index int) int {
-	if places := rulePlaces(text); index < len(places) {
-		return places[index].start
-	}
-	return bytes.Index(text, []byte(rulesKey))
 }
 
 // settingAmongRules finds a setting that TOML takes for a part of the rule above it.
@@ -92,28 +84,6 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 	return rule, rules.Check(rule)
 }
 
-// rulePlaces returns the lines of each [[rules]] table, from its header to its last value.
-func rulePlaces(text []byte) []place {
-	var parser unstable.Parser
-	parser.Reset(text)
-	var places []place
-	inRule := false
-	for parser.NextExpression() {
-		node := parser.Expression()
-		key, keyEnd := tomlfile.DottedKey(node)
-		if node.Kind != unstable.KeyValue {
-			inRule = node.Kind == unstable.ArrayTable && key == rulesKey
-			if inRule {
-				header := place{start: tomlfile.LineStart(text, keyEnd), end: tomlfile.LineAfter(text, keyEnd)}
-				places = append(places, header)
-			}
-		} else if inRule {
-			places[len(places)-1].end = tomlfile.LineAfter(text, tomlfile.EndOf(node))
-		}
-	}
-	return places
-}
-
 // ChangeRules edits the file's rules in one step. It removes the rules whose ids are in remove, and adds the rules in
 // add that the file does not have yet.
 func ChangeRules(path string, add []core.Rule, remove []string) error {
@@ -123,7 +93,7 @@ func ChangeRules(path string, add []core.Rule, remove []string) error {
 		}
 	}
 	return rewrite(path, rulesKey, func(text []byte, now Config) ([]byte, error) {
-		places := rulePlaces(text)
+		places := tablePlaces(text, rulesKey)
 		if len(places) != len(now.Rules) {
 			return nil, core.NewMessage("config.byHand", "Key", rulesKey, "File", path)
 		}

@@ -20,10 +20,19 @@ const (
 	SinceSeen    Way = "review.sinceSeen" // leaves out what the user has marked as seen
 	ByTurn       Way = "review.turn"
 	InGit        Way = "review.git"
+	WholeBranch  Way = "review.branch" // against its base, committed or not
 )
 
 // Ways lists the ways in the order in which they are offered.
-func Ways() []Way { return []Way{WholeSession, SinceSeen, ByTurn, InGit} }
+func Ways() []Way { return []Way{WholeSession, SinceSeen, ByTurn, InGit, WholeBranch} }
+
+// AsksGit reports whether the changes are git's, and not those of the session's checkpoints.
+func (w Way) AsksGit() bool { return w == InGit || w == WholeBranch }
+
+// ScopeOf gives the changes of a session that the way shows. By turn, the caller adds the turn.
+func (w Way) ScopeOf(session string) core.Scope {
+	return core.Scope{Session: session, Git: w.AsksGit(), Branch: w == WholeBranch}
+}
 
 // Label names the way.
 func (w Way) Label() string { return translations.T(string(w)) }
@@ -86,11 +95,11 @@ func passes(f core.ChangedFile, words []string) bool {
 }
 
 // CanMark reports whether files can be marked as seen, which takes checkpoints.
-func (r Review) CanMark() bool { return r.Way != InGit && len(r.Turns) > 0 }
+func (r Review) CanMark() bool { return !r.Way.AsksGit() && len(r.Turns) > 0 }
 
 // CanRestore reports whether to offer a restore. It is offered in an open turn too, since that can be closed.
 func (r Review) CanRestore() bool {
-	return r.Way != InGit && (r.Obstacle == nil || errors.Is(r.Obstacle, core.ErrTurnOpen))
+	return !r.Way.AsksGit() && (r.Obstacle == nil || errors.Is(r.Obstacle, core.ErrTurnOpen))
 }
 
 // CanUndo reports whether to offer to restore all of the files.
@@ -131,6 +140,8 @@ func (r Review) WhyEmpty(session *core.Session) string {
 		return translations.T("review.noMatch")
 	case len(r.Files) > 0:
 		return translations.T("review.allSeen")
+	case r.Way == WholeBranch:
+		return translations.T("review.noneInBranch")
 	case r.Way == InGit:
 		return translations.T("review.noneInGit")
 	case r.Obstacle != nil && (!session.Busy() || turnIsOver):

@@ -52,7 +52,7 @@ func HeaderOf(snapshot *core.Snapshot, s *core.Session, not core.DisabledReasons
 	case s.State == core.Working && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
 		status = append(status, not.Stop.Error())
 	}
-	h.Status = present.Join(status...)
+	h.Status = present.Join(append(status, present.Pull(s.Pull))...)
 	h.Main, h.Urgent = mainVerb(s, not)
 	return h
 }

@@ -184,7 +184,15 @@ func (r Row) Place() string {
 }
 
 // Detail says what the session wants or, if it wants nothing, what it does or did.
+// A pull request comes before what a session at rest did.
 func (r Row) Detail(snapshot *core.Snapshot, now time.Time) string {
+	if s := r.Session; s.Pull.State != "" && !s.Busy() && s.State != core.Failed && len(s.Notes) == 0 {
+		return present.Join(present.Pull(s.Pull), r.activity(snapshot, now))
+	}
+	return r.activity(snapshot, now)
+}
+
+func (r Row) activity(snapshot *core.Snapshot, now time.Time) string {
 	s := r.Session
 	switch {
 	case r.Request != nil && r.Request.Call.Kind == core.CallEdit:

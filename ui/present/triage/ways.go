@@ -9,6 +9,7 @@ type Way = string
 const (
 	AsTimeline Way = "timeline"
 	AsChanges  Way = "changes"
+	AsBranch   Way = "branch"
 	AsTerminal Way = "terminal"
 	AsShell    Way = "shell"
 	AsReplay   Way = "replay"
@@ -17,6 +18,9 @@ const (
 // Ways gives the ways in which a session can be shown now. A phone has room for the terminal or its replay.
 func Ways(s *core.Session, not core.DisabledReasons, onPhone bool) []Way {
 	ways := []Way{AsTimeline, AsChanges}
+	if s.Branch != "" {
+		ways = append(ways, AsBranch)
+	}
 	launched := s.Hosting.Terminal != ""
 	if launched && s.Live() {
 		ways = append(ways, AsTerminal)
@@ -29,6 +33,14 @@ func Ways(s *core.Session, not core.DisabledReasons, onPhone bool) []Way {
 		ways = append(ways, AsReplay)
 	}
 	return ways
+}
+
+// FirstWay gives the way in which a session is shown unless the user has chosen.
+func FirstWay(s *core.Session) Way {
+	if s.Setup != "" && s.Live() && s.Branch != "" {
+		return AsBranch
+	}
+	return AsTimeline
 }
 
 // HasShell reports whether a session's folder may exist. Until that is known the way is offered, so that the header

@@ -52,6 +52,7 @@ type Bar struct {
 	start                             widgets.Button
 	projects                          *projects
 	options                           *options
+	worktree                          *worktreeOptions
 
 	offers   []core.LaunchOption
 	agent    int
@@ -76,10 +77,13 @@ func New(host Host) *Bar {
 		failure:  widgets.Column(0),
 		hint:     widgets.NewText("", widgets.Detail, p.Dim),
 		options:  newOptions(host),
+		worktree: newWorktreeOptions(host),
 	}
+	b.options.worktreeChanged = b.followProject
 	b.projects = newProjects(p, b.focus, b.forgive)
+	b.projects.moved = b.followProject
 	b.start = widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
-	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.picker.model, b.options.arguments} {
+	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.picker.model, b.options.arguments, b.worktree.name} {
 		field.OnSubmitted = func(string) { b.launch(true) }
 	}
 	b.task.OnKey = b.taskKey
@@ -91,7 +95,7 @@ func New(host Host) *Bar {
 	b.machines.Hide()
 	image := widgets.NewButton(p, translations.T("launch.image"), widgets.Quiet, b.browse)
 	cross := widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
-	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content)
+	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content, b.worktree.content)
 	if theme.Touch {
 		b.Content = widgets.Column(0,
 			widgets.Pad(4, margin, widgets.Row(8,
@@ -209,6 +213,15 @@ func (b *Bar) take(menu core.LaunchMenu) {
 	b.chooseAgent(agent)
 }
 
+// followProject has the worktree's options be those of the chosen project.
+func (b *Bar) followProject() {
+	wasShown := b.worktree.content.Visible()
+	b.worktree.follow(b.options.worktree, core.DescribeProject{Machine: b.machine, Folder: b.projects.chosen()})
+	if wasShown != b.options.worktree {
+		b.host.Resized()
+	}
+}
+
 func (b *Bar) focus() {
 	if !theme.Touch { // or the keyboard would cover the choices
 		b.host.Canvas.Focus(b.task)
@@ -242,6 +255,7 @@ func (b *Bar) chooseAgent(at int) {
 	row.Set(b.offers[b.agent].Name)
 	widgets.Fill(b.agents, widgets.Wrap(b.host.Width-2*margin, 4, row.Objects...))
 	b.options.show(&b.offers[b.agent])
+	b.worktree.offerRivals(b.offers, b.offers[b.agent].Name)
 	b.forgive()
 }
 
@@ -302,6 +316,10 @@ func (b *Bar) launch(show bool) {
 		Choices:  offer.Choices,
 		Remember: true,
 	}
+	if err := b.worktree.addTo(&action); err != nil {
+		b.say("launch.keys", err)
+		return
+	}
 	b.busy = true
 	b.say("launch.starting", nil)
 	go func() {
@@ -324,6 +342,8 @@ func (b *Bar) launch(show bool) {
 			default:
 				b.task.SetText("")
 				b.options.worktree = false
+				b.worktree.reset()
+				b.followProject()
 				b.showImages(nil)
 				b.host.Started(session, show)
 			}

@@ -18,6 +18,7 @@ type options struct {
 	palette           *theme.Palette
 	chosen            *core.LaunchChoices
 	worktree          bool
+	worktreeChanged   func()
 	width             float32
 }
 
@@ -41,7 +42,10 @@ func (o *options) show(offer *core.LaunchOption) {
 	o.chosen = &offer.Choices
 	o.arguments.SetText(offer.Choices.Arguments)
 	switches := []fyne.CanvasObject{
-		widgets.NewSwitch(p, translations.T("launch.worktree"), o.worktree, func(on bool) { o.worktree = on }),
+		widgets.NewSwitch(p, translations.T("launch.worktree"), o.worktree, func(on bool) {
+			o.worktree = on
+			o.worktreeChanged()
+		}),
 	}
 	if offer.Structured {
 		raw := widgets.NewSwitch(p, translations.T("launch.raw"), o.chosen.Raw, func(on bool) { o.chosen.Raw = on })

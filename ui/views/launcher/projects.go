@@ -25,6 +25,7 @@ type projects struct {
 	filter        *widgets.Field
 	palette       *theme.Palette
 	picked        func()
+	moved         func() // is called when another folder may have been chosen
 
 	home          string
 	all, matching []string
@@ -36,6 +37,7 @@ func newProjects(p *theme.Palette, picked, typed func()) *projects {
 	l := &projects{
 		palette: p,
 		picked:  picked,
+		moved:   func() {},
 		rows:    widgets.Column(0),
 		filter:  widgets.NewField(translations.T("launch.folder")),
 	}
@@ -115,4 +117,5 @@ func (l *projects) step(by int) {
 		rows = append(rows, widgets.Pad(6, 8, widgets.NewText(translations.T("launch.noProject"), widgets.Body, p.Dim)))
 	}
 	widgets.Fill(l.rows, rows...)
+	l.moved()
 }

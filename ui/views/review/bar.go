@@ -19,6 +19,8 @@ const (
 type bar struct {
 	pane                           *Pane
 	content, row, wayRow, turnRow  *fyne.Container
+	sendRow                        *fyne.Container
+	sendable                       int // how many comments that row is for
 	way                            *widgets.Tile
 	wayName, summary, turnName     *widgets.Text
 	undo, unify, pair, back, forth widgets.Button
@@ -51,7 +53,9 @@ func newBar(v *Pane) *bar {
 	b.row = widgets.Row(4,
 		b.way, widgets.Grow(b.summary), b.undo.Tile, b.unify.Tile, b.pair.Tile, b.more.Tile, v.Corner)
 	b.turnRow = widgets.Row(4, b.back.Tile, widgets.Grow(b.turnName), b.forth.Tile)
-	b.content = widgets.Pad(8, 8, widgets.Column(4, b.row, b.turnRow))
+	b.sendRow = widgets.Row(0)
+	b.sendRow.Hide()
+	b.content = widgets.Pad(8, 8, widgets.Column(4, b.row, b.turnRow, b.sendRow))
 	return b
 }
 
@@ -65,6 +69,12 @@ func (b *bar) draw() {
 	b.turnName.Set(present.Turn(v.neighbour(0)), p.Text)
 	b.back.Enable(v.neighbour(-1).Number != 0)
 	b.forth.Enable(v.neighbour(1).Number != 0)
+	if count := len(v.comments); count != b.sendable {
+		b.sendable = count
+		send := widgets.NewButton(p, translations.T("comment.send", "N", count), widgets.Primary, v.sendComments)
+		widgets.ShowIf(count > 0, b.sendRow)
+		widgets.Fill(b.sendRow, widgets.Space(), send.Tile)
+	}
 	b.fit()
 	widgets.Arrange(b.wayRow)
 }

@@ -78,6 +78,7 @@ func (v *Pane) fileCommands(id string, line int) (c commands) {
 	}
 	c.addIf(v.review.CanMark() && !s.Seen, t("review.markSeen"), fyne.KeyS, toggleSeen)
 	c.addIf(v.review.CanMark() && s.Seen, t("review.markUnseen"), fyne.KeyS, toggleSeen)
+	c.addIf(true, t("comment.add"), fyne.KeyC, func() { v.comment(s, line) })
 	edit := func() { v.edit(s, line) }
 	c.addIf(v.canEdit(s) && line == 0, t("review.edit"), fyne.KeyO, edit)
 	c.addIf(v.canEdit(s) && line > 0, t("review.editLine", "N", line), "", edit)
@@ -118,6 +119,7 @@ func (v *Pane) paneCommands() (c commands) {
 	someSeen := slices.ContainsFunc(v.listed, func(f core.ChangedFile) bool { return f.Seen })
 	c.addIf(v.review.CanMark() && someUnseen, t("review.markAllSeen"), "", func() { v.markListed(true) })
 	c.addIf(someSeen, t("review.markAllUnseen"), "", func() { v.markListed(false) })
+	c.addIf(len(v.comments) > 0, t("comment.send", "N", len(v.comments)), "", v.sendComments)
 	c.addIf(v.review.CanUndo(), t("review.undo"), fyne.KeyU, v.undo)
 	c.addIf(true, t("review.reload"), "", v.Reload)
 	return c

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
+	"skerry/ui/present/branchpage"
 	"skerry/ui/present/changes"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/textview"
@@ -105,6 +106,9 @@ func (d *diffs) draw() {
 		row = top - topSection.start
 	}
 	d.document = &document{palette: v.palette, form: d.wantedForm(), open: d.open}
+	d.document.comments = branchpage.Inline(v.comments, v.scope())
+	d.document.editComment = v.editComment
+	d.document.commentOn = v.comment
 	for _, f := range v.listed {
 		d.document.sections = append(d.document.sections, d.sectionOf(f))
 	}

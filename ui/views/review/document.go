@@ -80,6 +80,11 @@ type document struct {
 	length   int
 	// open is called when the user asks for more of a file's lines.
 	open func(*section, []core.Span)
+
+	comments    []core.Comment
+	editComment func(core.Comment)
+	// commentOn is called when the user taps a line on a phone.
+	commentOn func(s *section, line int)
 }
 
 // number gives each section its place.
@@ -114,7 +119,11 @@ func (d *document) lines(block int, old bool) []textview.Line {
 	row := block - s.start
 	switch {
 	case row == 0: // the room for the heading, which is a widget over the text
-		return []textview.Line{{Gap: headingGap + headingHeight() - blankRow}}
+		room := []textview.Line{{Gap: headingGap + headingHeight() - blankRow}}
+		if old {
+			return room
+		}
+		return append(room, d.commentLines(s, 0)...)
 	case row <= len(s.remarks):
 		if d.form == paired && !old {
 			return nil
@@ -157,6 +166,13 @@ func (d *document) diffLine(s *section, i int, numbers textview.Numbers) []textv
 		line.MarkInk = p.Dim
 		line.OneRow = theme.Touch // which makes it tall enough for a finger
 		line.Tap = func() { d.open(s, parsed.Opening(i)) }
+		return []textview.Line{line}
+	}
+	if theme.Touch {
+		line.Tap = func() { d.commentOn(s, s.parsed.NumberAt(i)) }
+	}
+	if parsed := s.parsed.Lines[i]; parsed.After > 0 && parsed.Sign != changes.Removed && numbers != textview.OldNumbers {
+		return append([]textview.Line{line}, d.commentLines(s, parsed.After)...)
 	}
 	return []textview.Line{line}
 }

@@ -32,6 +32,8 @@ type Pane struct {
 	Diff *textview.View
 	// Corner is a row at the pane's upper right, for the window's own buttons.
 	Corner *fyne.Container
+	// Forms has to be set before the pane is shown.
+	Forms Forms
 
 	restorer
 	column, body *fyne.Container
@@ -54,6 +56,9 @@ type Pane struct {
 	marking    int // how many marks are on their way to the core
 	rest, idle widgets.Alarm
 	sets       widgets.Fetch[core.ChangeSet]
+
+	comments     []core.Comment
+	commentFetch widgets.Fetch[[]core.Comment]
 }
 
 // New makes a pane of no session.
@@ -85,6 +90,7 @@ func (v *Pane) Follow(session core.Session) {
 	switch {
 	case session.ID != before.ID:
 		v.review = changes.Review{Way: v.review.Way}
+		v.comments = nil
 		v.tree.reset()
 		v.chooseWay(v.review.Way)
 	case session.State != before.State || !v.rest.Pending() && session.Revision != before.Revision:
@@ -108,13 +114,16 @@ func (v *Pane) Leave() {
 	v.rest.Stop()
 	v.idle.Stop()
 	v.sets.Stop()
+	v.commentFetch.Stop()
 	v.session.State = ""
 }
 
 func (v *Pane) following() bool { return v.session.State != "" }
 
 func (v *Pane) scope() core.Scope {
-	return core.Scope{Session: v.session.ID, Turn: v.turn, Git: v.review.Way == changes.InGit}
+	scope := v.review.Way.ScopeOf(v.session.ID)
+	scope.Turn = v.turn
+	return scope
 }
 
 // Reload lists the files again.
@@ -132,6 +141,7 @@ func (v *Pane) Reload() {
 	})
 	v.idle.Stop()
 	v.sets.Ask(v.env, core.ChangedFiles{Scope: v.scope()}, v.loaded)
+	v.loadComments()
 }
 
 func (v *Pane) loaded(set core.ChangeSet, err error) {

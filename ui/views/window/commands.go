@@ -9,6 +9,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/branchpage"
 	"skerry/ui/present/triage"
 	"skerry/ui/views/palette"
 	"skerry/ui/views/settings"
@@ -38,6 +39,7 @@ func (v *View) windowCommands() []windowCommand {
 		{"window.toChanges", fyne.KeyD, false, v.onSessions(sessions.toggleChanges)},
 		{"window.sessionAbove", fyne.KeyPageUp, false, v.onSessions(func() { v.step(-1) })},
 		{"window.sessionBelow", fyne.KeyPageDown, false, v.onSessions(func() { v.step(1) })},
+		{"leftover.button", "", false, func() { sessions.forms.Open(branchpage.FormName{Kind: branchpage.LeftoversForm}) }},
 		{"window.clearResults", "", false, v.side.list.ClearResults},
 	}
 	for _, tab := range tabs {

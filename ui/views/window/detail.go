@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
+	"skerry/ui/views/branchview"
 	"skerry/ui/views/card"
 	"skerry/ui/views/termview"
 	"skerry/ui/views/timeline"
@@ -25,6 +26,7 @@ type detail struct {
 	reader                        *reader
 	header                        *header
 	timeline                      *timeline.View
+	branch                        *branchview.View
 	terminal                      *termview.Live
 	replay                        *termview.Replay
 	instead                       fyne.CanvasObject // of all those
@@ -62,6 +64,7 @@ func newDetail(f *frame, r *reader) *detail {
 		middle:   widgets.Stack(),
 		asking:   widgets.Stack(),
 	}
+	d.branch = branchview.New(r.forms)
 	d.terminal = termview.NewLive(f.env, f.report)
 	d.replay = termview.NewReplay(f.env, f.palette)
 	d.cardHadKeyboard = func() {}
@@ -89,6 +92,7 @@ func (d *detail) leave() {
 	d.closeCard()
 	d.composer.leave()
 	widgets.ShowIf(true, d.ground)
+	d.branch.Leave()
 	d.terminal.Leave()
 	d.replay.Leave()
 }

@@ -5,6 +5,7 @@ import (
 
 	"skerry/core"
 	"skerry/ui/present/triage"
+	"skerry/ui/views/branchview"
 	"skerry/ui/views/review"
 	"skerry/ui/widgets"
 )
@@ -18,6 +19,7 @@ type reader struct {
 	*frame
 	detail *detail
 	review *review.Pane
+	forms  *branchview.Forms
 	redraw func()
 	// lost is called when the selected session does not exist any more.
 	lost func()
@@ -46,8 +48,26 @@ type reader struct {
 func newReader(f *frame, redraw func()) *reader {
 	r := &reader{frame: f, redraw: redraw, narrow: true, review: review.New(f.env, f.palette, f.dialogs)}
 	r.lost = func() { r.selected = "" }
+	r.forms = branchview.NewForms(branchview.Host{
+		Env:         f.env,
+		Palette:     f.palette,
+		Dialogs:     f.dialogs,
+		FollowLink:  f.followLink,
+		OpenSession: func(id string) { f.open(Place{Tab: Sessions, Session: id}) },
+		ShowBranch:  r.showBranch,
+	})
+	r.forms.OnDone = r.review.Reload
+	r.review.Forms = r.forms
 	r.detail = newDetail(f, r)
 	return r
+}
+
+// showBranch shows all that the selected session's branch has changed.
+func (r *reader) showBranch() {
+	if !r.beside {
+		r.look(asChanges)
+	}
+	r.review.ShowBranch()
 }
 
 func (r *reader) leave() {

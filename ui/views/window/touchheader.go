@@ -2,6 +2,7 @@ package window
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/translations"
 	"skerry/ui/widgets"
@@ -19,7 +20,7 @@ func (h *header) forTouch() {
 		h.main,
 		h.more.Tile,
 	}
-	h.strip = widgets.Pad(0, 8, widgets.Column(4, h.ways.Container, h.relation))
+	h.strip = widgets.Pad(0, 8, widgets.Column(4, container.NewHScroll(h.ways.Container), h.relation))
 	h.content.Objects = []fyne.CanvasObject{h.top, h.strip, h.facts}
 }
 

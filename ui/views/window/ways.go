@@ -16,6 +16,7 @@ import (
 const (
 	asTimeline = triage.AsTimeline
 	asChanges  = triage.AsChanges
+	asBranch   = triage.AsBranch
 	asTerminal = triage.AsTerminal
 	asShell    = triage.AsShell
 	asReplay   = triage.AsReplay
@@ -25,9 +26,9 @@ const (
 // are pressed.
 func allWays() []string {
 	if theme.Touch {
-		return []string{asTimeline, asChanges, asTerminal, asShell, asReplay}
+		return []string{asTimeline, asChanges, asBranch, asTerminal, asShell, asReplay}
 	}
-	return []string{asTimeline, asTerminal, asShell, asReplay, asChanges}
+	return []string{asTimeline, asBranch, asTerminal, asShell, asReplay, asChanges}
 }
 
 // waysFor gives the ways in which a session can be shown now.
@@ -44,8 +45,11 @@ func (d *detail) wayOf(s *core.Session) string {
 	way := d.ways[s.ID]
 	hosted := s.Hosting.Terminal != ""
 	switch {
+	case way == asBranch && s.Branch != "":
+	case way == "" && s.Setup != "":
+		return triage.FirstWay(s)
 	case way == asShell && d.hasShell(s):
-	case way == asShell:
+	case way == asShell || way == asBranch:
 		return asTimeline
 	case way == "" && hosted && d.needsTerminal(s):
 		d.ways[s.ID] = asTerminal
@@ -75,6 +79,7 @@ func (d *detail) drawMiddle(s *core.Session) {
 	way := d.wayOf(s)
 	views := map[string]fyne.CanvasObject{
 		asTimeline: d.timeline.Content,
+		asBranch:   d.branch.Content,
 		asTerminal: d.terminal.Content,
 		asShell:    d.terminal.Content,
 		asReplay:   d.replay.Content,
@@ -99,6 +104,11 @@ func (d *detail) drawMiddle(s *core.Session) {
 		d.terminal.FollowShell(s)
 	default:
 		d.terminal.Follow(s)
+	}
+	if middle == d.branch.Content {
+		d.branch.Follow(*s)
+	} else {
+		d.branch.Leave()
 	}
 	if middle == d.replay.Content {
 		d.replay.Follow(s)

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"skerry/core"
 	"skerry/ui/present"
@@ -29,6 +30,9 @@ type Changes struct {
 	Summary, Empty  string
 	// CanFinish says that a restore was cut short.
 	CanUndo, CanMark, CanFinish bool
+	Comments                    []PageComment
+	// Send is set while the session has comments.
+	Send *PageButton `json:",omitempty"`
 }
 
 // A Turn is one that the changes can be narrowed to.
@@ -53,7 +57,11 @@ func (v *Views) changes(ctx context.Context, q Reviewing) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	scope := core.Scope{Session: s.ID, Git: q.Way == changes.InGit}
+	var comments []core.Comment
+	var commented sync.WaitGroup
+	// A workstation that knows no comments has none.
+	commented.Go(func() { comments, _ = core.Ask(ctx, v.client, core.Comments{Session: s.ID}) })
+	scope := q.Way.ScopeOf(s.ID)
 	if q.Way == changes.ByTurn {
 		scope.Turn = q.Turn
 	}
@@ -65,7 +73,10 @@ func (v *Views) changes(ctx context.Context, q Reviewing) (Changes, error) {
 	if set.Files == nil {
 		set.Files = []core.ChangedFile{} // nil would say that they are still being looked for
 	}
-	return changesOf(s, scope, changes.Review{ChangeSet: set, Way: q.Way, Filter: q.Filter}), err
+	all := changesOf(s, scope, changes.Review{ChangeSet: set, Way: q.Way, Filter: q.Filter})
+	commented.Wait()
+	addComments(&all, comments)
+	return all, err
 }
 
 func changesOf(s *core.Session, scope core.Scope, review changes.Review) Changes {

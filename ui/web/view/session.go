@@ -28,6 +28,8 @@ type Session struct {
 	State           core.State
 	Live, Busy      bool
 	Ways            []Choice
+	// FirstWay is the one to show unless the user has chosen.
+	FirstWay string
 	// NeedsTerminal says that the agent asks something that only its terminal shows.
 	NeedsTerminal bool
 	Button        *MenuItem `json:",omitempty"`
@@ -111,6 +113,7 @@ func (v *Views) session(_ context.Context, q OfSession) (Session, error) {
 	page := Session{
 		Header:        triage.HeaderOf(snapshot, s, not, now),
 		Known:         true,
+		FirstWay:      triage.FirstWay(s),
 		ID:            s.ID,
 		Chip:          present.SafeLine(s.Badge),
 		Label:         present.SafeLine(s.Label),

@@ -11,6 +11,7 @@ import (
 
 	"skerry/core"
 	"skerry/ui/present"
+	"skerry/ui/present/branchpage"
 	"skerry/ui/present/changes"
 )
 
@@ -29,6 +30,8 @@ type Views struct {
 	timeline       *timeline
 	restoring      *changes.Restoring
 	restoringSheet string
+	form           *branchpage.Form
+	formKey        string
 }
 
 // New returns the views of a client. They know of no session until [Views.Follow].
@@ -46,6 +49,9 @@ func New(client core.Client) *Views {
 func (v *Views) Table() map[string]any {
 	return map[string]any{
 		"answer":          v.answer,
+		"branch":          v.branch,
+		"branch-call":     v.branchCall,
+		"branch-form":     v.branchForm,
 		"card":            v.card,
 		"changes":         v.changes,
 		"colour":          v.colour,
@@ -66,6 +72,8 @@ func (v *Views) Table() map[string]any {
 		"suggestions":     v.suggestions,
 		"switch":          v.switchOptions,
 		"timeline":        v.readTimeline,
+		"worktree-form":   v.worktreeForm,
+		"worktree-source": v.worktreeSource,
 	}
 }
 

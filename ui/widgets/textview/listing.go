@@ -43,6 +43,9 @@ func NewListing(p *theme.Palette, lines []present.Line, width float32, maxRows i
 	return l
 }
 
+// ShowEnd scrolls to the last line.
+func (l *Listing) ShowEnd() { l.pane.ScrollTo(len(l.source.lines) - 1) }
+
 // Rows gives the number of rows, and whether some of them are out of view.
 func (l *Listing) Rows() (count int, scrolls bool) { return l.rows, l.rows > l.maxRows }
 

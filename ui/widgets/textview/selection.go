@@ -51,6 +51,15 @@ func (in *input) selectedIn(block int, r row) (from, to int, found bool) {
 	return start.offset, end.offset, true
 }
 
+// SelectedBlocks gives the first and the last block that have selected text, and whether there is any.
+func (v *View) SelectedBlocks() (first, last int, selected bool) {
+	from, to := v.selection()
+	if to.block > from.block && to.line == 0 && to.offset == 0 {
+		return from.block, to.block - 1, true
+	}
+	return from.block, to.block, from != to
+}
+
 // Selected gives the text that is selected.
 func (v *View) Selected() string {
 	first, last := v.selection()

@@ -5,6 +5,8 @@ export interface Actions {
   "always": CoreSaveRulesAndDecide;
   "answer": CoreAnswer;
   "close-turn": CoreCloseTurn;
+  "commit": CoreCommit;
+  "delete-comment": CoreDeleteComment;
   "deny": CoreDeny;
   "dismiss": CoreDismiss;
   "end": CoreEnd;
@@ -14,20 +16,32 @@ export interface Actions {
   "give": CoreSendFiles;
   "hand-off": CoreHandOff;
   "join": CoreJoin;
+  "keep-attempt": CoreKeepAttempt;
   "launch": CoreLaunch;
   "leave": CoreLeave;
   "mark-seen": CoreMarkSeen;
+  "merge": CoreMerge;
+  "merge-pull": CoreMergePull;
   "mute": CoreMute;
+  "open-pull": CoreOpenPull;
+  "pass-on": CorePassOn;
   "presence": CorePresence;
   "reconnect": CoreReconnect;
+  "recover-attempt": CoreRecoverAttempt;
+  "refresh-pull": CoreRefreshPull;
+  "remove-worktrees": CoreRemoveWorktrees;
   "rename": CoreRename;
   "restore": CoreRestore;
   "resume": CoreResume;
   "return-findings": CoreReturnFindings;
   "reword": CoreEditMessage;
   "run-command": CoreRunCommand;
+  "save-comment": CoreSaveComment;
   "seen": CoreSeen;
+  "send-comments": CoreSendComments;
+  "start-job": CoreStartJob;
   "stop": CoreStop;
+  "stop-job": CoreStopJob;
   "subscribe": CoreSubscribe;
   "switch": CoreSwitch;
   "tell": CoreSendMessage;
@@ -47,6 +61,30 @@ export interface Asking {
   Deadline: number;
   Snoozed: boolean;
   Alike: string[];
+}
+
+export interface BranchPage {
+  Sections: PageSection[];
+  AgainMs: number;
+}
+
+export interface BranchpageField {
+  Name: string;
+  Label: string;
+  Value: string;
+  Lines: number;
+  Suggestion: string;
+}
+
+export interface BranchpageFormName {
+  Kind: string;
+  Scope: CoreScope;
+  Machine?: string;
+  Comment?: string;
+  File?: string;
+  Path?: string;
+  From?: number;
+  To?: number;
 }
 
 export interface Call {
@@ -108,6 +146,8 @@ export interface Changes {
   CanUndo: boolean;
   CanMark: boolean;
   CanFinish: boolean;
+  Comments: PageComment[];
+  Send?: PageButton;
 }
 
 export interface ChangesRemark {
@@ -161,6 +201,17 @@ export interface CoreAnswer {
 
 export interface CoreCloseTurn {
   session: string;
+}
+
+export interface CoreCommit {
+  session: string;
+  message: string;
+  hunks: string[];
+}
+
+export interface CoreDeleteComment {
+  session: string;
+  id: string;
 }
 
 export interface CoreDeny {
@@ -217,6 +268,10 @@ export interface CoreJoin {
   as?: string;
 }
 
+export interface CoreKeepAttempt {
+  session: string;
+}
+
 export interface CoreLaunch {
   ticket: string;
   machine?: string;
@@ -227,6 +282,8 @@ export interface CoreLaunch {
   worktree?: boolean;
   choices: CoreLaunchChoices;
   remember?: boolean;
+  source?: CoreWorktreeSource;
+  rivals?: CoreRival[];
   from?: string;
 }
 
@@ -246,14 +303,38 @@ export interface CoreMarkSeen {
   session: string;
   turn?: number;
   git?: boolean;
+  branch?: boolean;
   rest?: boolean;
   files: Record<string, string>;
   unseen?: boolean;
 }
 
+export interface CoreMerge {
+  session: string;
+  squash?: boolean;
+  message?: string;
+}
+
+export interface CoreMergePull {
+  session: string;
+  squash?: boolean;
+}
+
 export interface CoreMute {
   session: string;
   muted: boolean;
+}
+
+export interface CoreOpenPull {
+  session: string;
+  title?: string;
+  body?: string;
+  draft?: boolean;
+}
+
+export interface CorePassOn {
+  session: string;
+  setback: string;
 }
 
 export interface CorePlanItem {
@@ -278,6 +359,19 @@ export interface CoreRecordingPart {
   offset: number;
 }
 
+export interface CoreRecoverAttempt {
+  session: string;
+}
+
+export interface CoreRefreshPull {
+  session: string;
+}
+
+export interface CoreRemoveWorktrees {
+  machine?: string;
+  paths: string[];
+}
+
 export interface CoreRename {
   session: string;
   title: string;
@@ -287,6 +381,7 @@ export interface CoreRestore {
   session: string;
   turn?: number;
   git?: boolean;
+  branch?: boolean;
   rest?: boolean;
   files: string[];
   forced?: string[];
@@ -299,6 +394,11 @@ export interface CoreResume {
 
 export interface CoreReturnFindings {
   review: string;
+}
+
+export interface CoreRival {
+  agent: string;
+  choices: CoreLaunchChoices;
 }
 
 export interface CoreRule {
@@ -314,6 +414,20 @@ export interface CoreRunCommand {
   command: string;
 }
 
+export interface CoreSaveComment {
+  session: string;
+  turn?: number;
+  git?: boolean;
+  branch?: boolean;
+  rest?: boolean;
+  id: string;
+  path: string;
+  file?: string;
+  from: number;
+  to: number;
+  text: string;
+}
+
 export interface CoreSaveRulesAndDecide {
   request: string;
   rules: CoreRule[];
@@ -324,11 +438,16 @@ export interface CoreScope {
   session: string;
   turn?: number;
   git?: boolean;
+  branch?: boolean;
   rest?: boolean;
 }
 
 export interface CoreSeen {
   items: string[];
+}
+
+export interface CoreSendComments {
+  session: string;
 }
 
 export interface CoreSendFiles {
@@ -350,8 +469,19 @@ export interface CoreSpan {
   to: number;
 }
 
+export interface CoreStartJob {
+  session: string;
+  job: string;
+  skip?: boolean;
+}
+
 export interface CoreStop {
   session: string;
+}
+
+export interface CoreStopJob {
+  session: string;
+  job: string;
 }
 
 export interface CoreSubscribe {
@@ -395,6 +525,13 @@ export interface CoreWebPush {
 export interface CoreWithdraw {
   parcel: string;
   sent?: boolean;
+}
+
+export interface CoreWorktreeSource {
+  base?: string;
+  branch?: string;
+  pull?: string;
+  copy_env?: boolean;
 }
 
 export interface Day {
@@ -558,6 +695,11 @@ export interface OfMachine {
   Machine: string;
 }
 
+export interface OfProject {
+  Machine: string;
+  Folder: string;
+}
+
 export interface OfRequest {
   Request: string;
 }
@@ -586,6 +728,60 @@ export interface Offer {
   Remote: boolean;
   NoRemote: string;
   Choices: CoreLaunchChoices;
+}
+
+export interface PageButton {
+  Label: string;
+  Link: string;
+  Session: string;
+  Primary: boolean;
+  WholeBranch: boolean;
+  Call?: Call;
+  Form?: BranchpageFormName;
+}
+
+export interface PageComment {
+  ID: string;
+  Path: string;
+  Place: string;
+  Text: string;
+  Line: number;
+}
+
+export interface PageForm {
+  Key: string;
+  Title: string;
+  Help: string;
+  Submit: string;
+  Fields: BranchpageField[];
+  Ticks: PageTick[];
+  Columns: PageSection[];
+  Slow: boolean;
+  AgainMs: number;
+}
+
+export interface PageRow {
+  Text: string;
+  Detail: string;
+  State: string;
+  Buttons: PageButton[];
+}
+
+export interface PageSection {
+  Title: string;
+  Rows: PageRow[];
+  Output: Line[];
+  Buttons: PageButton[];
+}
+
+export interface PageTick {
+  Name: string;
+  Label: string;
+  Detail: string;
+  Heading: string;
+  On: boolean;
+  Locked: boolean;
+  Lines: Line[];
 }
 
 export interface PastFilter {
@@ -735,6 +931,7 @@ export interface Session {
   Live: boolean;
   Busy: boolean;
   Ways: Choice[];
+  FirstWay: string;
   NeedsTerminal: boolean;
   Button?: MenuItem;
   Menu: MenuItem[][];
@@ -745,6 +942,12 @@ export interface Session {
   Output: Line[];
   Composer: Composer;
   Version: string;
+}
+
+export interface Sourcing {
+  Kind: string;
+  Name: string;
+  CopyEnv: boolean;
 }
 
 export interface Step {
@@ -764,6 +967,12 @@ export interface Step {
   Actions?: number[];
   NewestPlan?: boolean;
   Stage?: string;
+}
+
+export interface Submitting {
+  Key: string;
+  Texts: Record<string, string>;
+  Ticks: Record<string, boolean>;
 }
 
 export interface Suggestion {
@@ -826,6 +1035,9 @@ export interface Undoing {
 
 export interface Views {
   "answer": { takes: Picked; gives: string };
+  "branch": { takes: OfSession; gives: BranchPage };
+  "branch-call": { takes: Submitting; gives: Call };
+  "branch-form": { takes: BranchpageFormName; gives: PageForm };
   "card": { takes: OfRequest; gives: Card };
   "changes": { takes: Reviewing; gives: Changes };
   "colour": { takes: Colouring; gives: Line[] };
@@ -846,8 +1058,18 @@ export interface Views {
   "suggestions": { takes: Typing; gives: Suggestion[] };
   "switch": { takes: Switching; gives: Switches };
   "timeline": { takes: Reading; gives: Timeline };
+  "worktree-form": { takes: OfProject; gives: WorktreeForm };
+  "worktree-source": { takes: Sourcing; gives: CoreWorktreeSource };
 }
 
 export interface Words {
   Text: string;
+}
+
+export interface WorktreeForm {
+  Kinds: Choice[];
+  Hints: Record<string, string>;
+  Branches: string[];
+  CopyLabel: string;
+  Note: string;
 }

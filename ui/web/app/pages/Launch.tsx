@@ -1,4 +1,4 @@
-import { pathsOf, send } from "../link/client";
+import { ask, pathsOf, send } from "../link/client";
 import type { CoreLaunchChoices, LaunchForm, Offer } from "../link/types";
 import { Attached } from "../parts/Attached";
 import { Button } from "../parts/Button";
@@ -10,6 +10,7 @@ import { kept } from "../state/stored";
 import { t } from "../state/texts";
 import { useView } from "../state/view";
 import { Agents, edit, ModeAndModel, StartButton, type Uploading } from "./starting";
+import { plainWorktree, WorktreeOptions } from "./WorktreeOptions";
 
 const blank = {
   ticket: "",
@@ -19,6 +20,7 @@ const blank = {
   project: "",
   folder: "",
   worktree: false,
+  source: plainWorktree as typeof plainWorktree | undefined,
   /** What the user has changed of each agent's remembered choices. */
   choices: {} as Record<string, CoreLaunchChoices>,
 };
@@ -62,6 +64,15 @@ function Options({ form, offer }: { form: LaunchForm; offer: Offer }) {
           {t("launch.worktree")}
         </Switch>
       </div>
+      {worktree && (
+        <WorktreeOptions
+          machine={form.Machine}
+          folder={folder.trim() || projectIn(form)}
+          others={form.Agents.filter((other) => other !== offer)}
+          chosen={draft.value.source ?? plainWorktree}
+          change={(source) => edit(draft, { source })}
+        />
+      )}
       <div class="group">
         <ModeAndModel key={offer.Name} offer={offer} choices={choices} change={change} />
         <Field
@@ -103,7 +114,11 @@ export function Launch() {
     const files = images.files.value;
     const where = { machine: form.Machine, folder: folder.trim() || projectIn(form), worktree };
     const what = { agent: offer.Name, task, images: pathsOf(ticket, files), choices: choicesFor(offer) };
-    await send("launch", { ticket, remember: true, ...where, ...what }, { id: ticket, files, ...uploading });
+    const chosen = draft.value.source ?? plainWorktree;
+    const others = form.Agents.filter((other) => other !== offer && chosen.rivals.includes(other.Name));
+    const rivals = others.map((other) => ({ agent: other.Name, choices: {} }));
+    const how = worktree ? { source: await ask("worktree-source", chosen), rivals } : {};
+    await send("launch", { ticket, remember: true, ...where, ...what, ...how }, { id: ticket, files, ...uploading });
   };
   const clear = () => {
     draft.value = { ...blank, machine };

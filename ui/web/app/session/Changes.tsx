@@ -10,17 +10,17 @@ import { type Item, openMenu, Sheet } from "../parts/Sheet";
 import type { ListHandle } from "../parts/VirtualList";
 import { run } from "../state/notices";
 import { openSheet } from "../state/route";
-import { patch, remembered } from "../state/stored";
+import { patch } from "../state/stored";
 import { join, t } from "../state/texts";
 import { useView } from "../state/view";
+import { branchVersion, press } from "./Branch";
 import { Diff } from "./Diff";
 import { diffsOf } from "./diffs";
+import { lookOf } from "./place";
 import { confirmRestore } from "./Restore";
 
 /** The user and other sessions change files too, and no snapshot tells of that. */
 const lookEveryMs = 5000;
-
-const lookOf = (session: string) => remembered(`changes/${session}`, { Way: "review.session", Turn: 0, Filter: "" });
 
 /** Marks files as seen. It marks the version whose diff is on screen, which may be older than the one listed. */
 export function markSeen(changes: Listed, files: ChangedFile[], seen: boolean) {
@@ -82,7 +82,7 @@ export function Changes({ page }: { page: Session }) {
   const view = useView(
     "changes",
     { Session: page.ID, ...look.value },
-    { version: page.Version, restMs: 500, recall: true },
+    { version: `${page.Version} ${branchVersion.value}`, restMs: 500, recall: true },
   );
   useEffect(() => {
     const timer = setInterval(() => document.hidden || view.reload(), lookEveryMs);
@@ -116,6 +116,7 @@ export function Changes({ page }: { page: Session }) {
     patch(look, { Filter: "" });
     setFiltering(false);
   };
+  const sendComments = changes?.Send;
   const chosen =
     known.Turns.find((turn) => turn.Number === look.value.Turn) ??
     known.Ways.find((way) => way.Value === look.value.Way);
@@ -161,6 +162,13 @@ export function Changes({ page }: { page: Session }) {
             </>
           }
         />
+      )}
+      {sendComments && (
+        <div class="foot narrow">
+          <Button look="primary" onTap={() => press(sendComments)}>
+            {sendComments.Label}
+          </Button>
+        </div>
       )}
     </>
   );

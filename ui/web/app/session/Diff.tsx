@@ -11,6 +11,7 @@ import { type ListHandle, VirtualList } from "../parts/VirtualList";
 import { copy, fail } from "../state/notices";
 import { remembered } from "../state/stored";
 import { join, t } from "../state/texts";
+import { openForm } from "./Branch";
 import { markSeen } from "./Changes";
 import { type Diff as FileDiff, type Diffs, diffsOf } from "./diffs";
 import { confirmRestore } from "./Restore";
@@ -42,9 +43,34 @@ interface HeadingProps extends Pick<Props, "changes" | "reload"> {
   fold(folded: boolean | undefined): void;
 }
 
+const commentOn = (changes: Changes, file: ChangedFile, line: number) =>
+  openForm({ Kind: "comment", Scope: changes.Scope, File: file.ID, Path: file.Path, From: line });
+
+/** The comments that end at a line of a file, or for 0 those about all of it. */
+function Comments({ changes, file, line }: { changes: Changes; file: ChangedFile; line: number }) {
+  const here = changes.Comments.filter((comment) => comment.Path === file.Path && comment.Line === line);
+  return (
+    <>
+      {here.map(({ ID, Place, Text }) => (
+        <Button
+          key={ID}
+          look="tile remark"
+          onTap={() => openForm({ Kind: "comment", Scope: changes.Scope, Comment: ID })}
+        >
+          <span class="stack grow">
+            <small class="amber">{Place}</small>
+            <span>{Text}</span>
+          </span>
+        </Button>
+      ))}
+    </>
+  );
+}
+
 function Heading({ changes, reload, file, folded, fold }: HeadingProps) {
   const offerMore = () =>
     openMenu(file.Name, [
+      { label: t("comment.add"), pick: () => commentOn(changes, file, 0) },
       ...(file.CanRestore
         ? [{ label: t("review.restore"), pick: () => confirmRestore(changes.Scope, file.ID, "", reload) }]
         : []),
@@ -154,12 +180,26 @@ export function Diff({ changes, list, reload, above, below }: Props) {
           {file.Remarks.map(({ Text, Warns }) =>
             Warns ? <Warning key={Text}>{Text}</Warning> : <small key={Text}>{Text}</small>,
           )}
+          <Comments changes={changes} file={file} line={0} />
         </div>
       );
     }
     const diff = byFile[file.ID];
     if (!diff) return <div class="stand-in" aria-busy="true" style={{ height: `${standInHeight(file)}px` }} />;
-    return <DiffLine diffs={diffs} diff={diff} index={line} />;
+    const shown = diff.lines[line];
+    // A removed line has no number in the file as it is now, so a comment on it goes to the next line that has.
+    const numberNow = () => diff.lines.slice(line).find((next) => next.Number && next.Kind !== "removed")?.Number;
+    const comment = () => {
+      if (shown?.Number && getSelection()?.isCollapsed !== false) commentOn(changes, file, numberNow() ?? shown.Number);
+    };
+    return (
+      <>
+        <div onClick={comment}>
+          <DiffLine diffs={diffs} diff={diff} index={line} />
+        </div>
+        {shown?.Number && shown.Kind !== "removed" && <Comments changes={changes} file={file} line={shown.Number} />}
+      </>
+    );
   };
   const estimate = (index: number) => {
     const { file, line } = rows[index] ?? {};

@@ -14,6 +14,7 @@ import { go, placeOf, route } from "../state/route";
 import { remembered } from "../state/stored";
 import { join, t } from "../state/texts";
 import { useView } from "../state/view";
+import { Branch } from "./Branch";
 import { Changes } from "./Changes";
 import { Composer } from "./Composer";
 import { openSessionMenu, perform } from "./menu";
@@ -105,6 +106,8 @@ function Way({ page, way }: { page: Session; way: string }) {
   switch (way) {
     case "changes":
       return <Changes page={page} />;
+    case "branch":
+      return <Branch page={page} />;
     case "terminal":
       return <LiveTerminal key="terminal" name={page.ID} />;
     case "shell":
@@ -130,7 +133,9 @@ export function SessionPage({ id }: { id: string }) {
   const view = useView("session", { Session: id }, { version: home.value, recall: true });
   const page = view.value?.Known ? view.value : undefined;
   const chosen = wayOf(id);
-  const way = page?.Ways.some((offered) => offered.Value === chosen.value) ? chosen.value : "timeline";
+  const way = page?.Ways.some((offered) => offered.Value === chosen.value)
+    ? chosen.value
+    : (page?.FirstWay ?? "timeline");
   const markRead = way === "timeline" ? page?.MarkRead : undefined;
   // If this fails, the result simply stays unread.
   useEffect(

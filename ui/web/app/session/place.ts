@@ -12,3 +12,6 @@ export function openSession(session: string, seq = 0, words = "") {
   // Beside a list, one session takes the place of another, so that Back does not go through them all.
   void (wide.peek() && route.peek().page === "session" ? replace(place) : go(place));
 }
+
+export const lookOf = (session: string) =>
+  remembered(`changes/${session}`, { Way: "review.session", Turn: 0, Filter: "" });

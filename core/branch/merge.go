@@ -1,0 +1,223 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/git"
+)
+
+// A merger merges one branch. It makes the new commit on the side, and the base only ever moves forward to that,
+// so a failure or a kill leaves no merge half done.
+type merger struct {
+	checkout
+	core.Merge
+	head string
+	// target is the base branch, tip its commit, and folder the checkout that has it, if any.
+	target, tip, folder string
+}
+
+func (b *Branches) merge(_ context.Context, action core.Merge) error {
+	ctx := b.Lifetime
+	c, err := b.checkoutOf(ctx, action.Session)
+	if err != nil {
+		return err
+	}
+	m := &merger{checkout: c, Merge: action, head: c.CommitOf(ctx, "HEAD")}
+	err = b.mergeChecked(ctx, m)
+	b.mu.Lock()
+	delete(b.obstacles, c.Folder)
+	if errors.Is(err, core.ErrConflict) || errors.Is(err, core.ErrInTheWay) {
+		b.obstacles[c.Folder] = obstacle{why: core.MessageOf(err), head: m.head}
+	}
+	b.mu.Unlock()
+	b.revised(c.session)
+	return err
+}
+
+func (b *Branches) obstacleIn(ctx context.Context, c checkout) *core.Message {
+	b.mu.Lock()
+	known := b.obstacles[c.Folder]
+	b.mu.Unlock()
+	if known.why == nil || known.head != c.CommitOf(ctx, "HEAD") {
+		return nil
+	}
+	return known.why
+}
+
+func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
+	base := b.Worktrees.Base(ctx, m.Folder)
+	m.target = base.Branch
+	if err := b.checkCommitted(ctx, m.checkout); err != nil {
+		return err
+	}
+	switch {
+	case m.branch == "":
+		return core.NewMessage("commit.detached")
+	case m.branch == m.target:
+		return core.NewMessage("merge.onBase", "Base", m.target)
+	case m.target == "" || !m.HasRef(ctx, "refs/heads/"+m.target):
+		return core.NewMessage("merge.noTarget", "Base", base.Name)
+	case m.IsMerged(ctx, []string{m.CommitOf(ctx, "refs/heads/"+m.target)}):
+		return core.NewMessage("merge.nothing", "Base", m.target)
+	}
+	// This first try spares the user a long check for a merge that cannot be made.
+	tryAside := func(scratch git.User) error {
+		_, err := m.try(ctx, scratch)
+		return err
+	}
+	if err := m.Scratch(ctx, tryAside); err != nil {
+		return err
+	}
+	if err := b.check(ctx, m); err != nil {
+		return err
+	}
+	defer b.Worktrees.Lock(m.session.Repository)()
+	tree, err := m.try(ctx, m.User)
+	if err != nil {
+		return err
+	}
+	commit, err := m.commitOf(ctx, tree)
+	if err != nil {
+		return err
+	}
+	return m.advance(ctx, commit)
+}
+
+// checkCommitted fails if the session has changes that a merge or a push would leave behind.
+func (b *Branches) checkCommitted(ctx context.Context, c checkout) error {
+	changed, err := b.survey(ctx, c)
+	var names []string
+	for _, f := range changed {
+		if slices.ContainsFunc(f.hunks, func(hunk core.Hunk) bool { return hunk.Author == core.ThisSession }) {
+			names = append(names, displayName(f.name))
+		}
+	}
+	if len(names) > 0 {
+		return core.NewMessage("merge.uncommitted", "Files", nameSome(names))
+	}
+	return err
+}
+
+func (b *Branches) check(ctx context.Context, m *merger) error {
+	if b.Worktrees.Settings(m.Folder)[core.CheckCommand] == "" {
+		return nil
+	}
+	wait, err := b.Worktrees.Start(m.Folder, core.CheckCommand)
+	if err != nil {
+		return err
+	}
+	if failure := wait().Failure; failure != nil {
+		return core.NewMessage("merge.checkFailed", "Cause", failure)
+	}
+	if m.CommitOf(ctx, "HEAD") != m.head {
+		return core.NewMessage("merge.moved")
+	}
+	return nil
+}
+
+// try returns the merged tree. It fails for a conflict, and for changes in the base's checkout that are in the way.
+func (m *merger) try(ctx context.Context, user git.User) (string, error) {
+	m.tip = m.CommitOf(ctx, "refs/heads/"+m.target)
+	tree, conflicts, err := user.MergeTree(ctx, m.tip, m.head)
+	if len(conflicts) > 0 {
+		return "", core.NewMessage("merge.conflict", "Base", m.target, "Files", nameSome(conflicts))
+	}
+	if err != nil {
+		return "", err
+	}
+	m.folder = m.Value(ctx, "for-each-ref", "--format=%(worktreepath)", "refs/heads/"+m.target)
+	if m.folder == "" {
+		return tree, nil
+	}
+	if isMidway(ctx, m.In(m.folder)) {
+		return "", core.NewMessage("merge.midway", "Folder", m.folder)
+	}
+	arriving, err := user.Records(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", m.tip, tree)
+	if err != nil {
+		return "", err
+	}
+	status, err := m.In(m.folder).Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+		"--ignored=matching")
+	dirty := map[string]bool{}
+	for _, entry := range status {
+		dirty[entry[len("?? "):]] = true
+	}
+	if inTheWay := slices.DeleteFunc(arriving, func(name string) bool { return !dirty[name] }); len(inTheWay) > 0 {
+		return "", core.NewMessage("merge.inTheWay", "Folder", m.folder, "Files", nameSome(inTheWay))
+	}
+	return tree, err
+}
+
+// commitOf returns the commit that the base is to move to, and makes it if need be.
+func (m *merger) commitOf(ctx context.Context, tree string) (string, error) {
+	forward := m.Value(ctx, "config", "--get", "merge.ff")
+	isAhead := m.Succeeds(ctx, "merge-base", "--is-ancestor", m.tip, m.head)
+	args := []string{"commit-tree", tree, "-p", m.tip}
+	message := "Merge branch '" + m.branch + "'"
+	switch {
+	case m.Squash:
+		commits, _ := m.commitsAfter(ctx, []string{m.tip})
+		title, body := summarize(m.session, commits)
+		message = strings.TrimSpace(title + "\n\n" + body)
+		if len(commits) == 1 {
+			message = m.Value(ctx, "rev-list", "--no-commit-header", "--format=%B", "-1", m.head)
+		}
+	case isAhead && forward != "false":
+		return m.head, nil
+	case forward == "only":
+		return "", core.NewMessage("merge.forwardOnly", "Base", m.target)
+	default:
+		args = append(args, "-p", m.head)
+	}
+	message, err := m.runHooks(ctx, cmp.Or(strings.TrimSpace(m.Message), message))
+	if err != nil {
+		return "", err
+	}
+	if m.Value(ctx, "config", "--type=bool", "--get", "commit.gpgSign") == "true" { // commit-tree does not read this
+		args = append(args, "-S")
+	}
+	return m.Given(message).Git(ctx, args...)
+}
+
+// runHooks runs the hooks that can refuse a merge's commit, and returns the message as they have left it.
+func (m *merger) runHooks(ctx context.Context, message string) (edited string, _ error) {
+	err := m.In(cmp.Or(m.folder, m.Folder)).OwnIndex(ctx, func(own git.User, folder string) error {
+		file := filepath.Join(folder, "MERGE_MSG")
+		if err := os.WriteFile(file, []byte(strings.TrimSpace(message)+"\n"), 0o600); err != nil {
+			return err
+		}
+		for _, hook := range [][]string{{"pre-merge-commit"}, {"prepare-commit-msg", file, "merge"}, {"commit-msg", file}} {
+			args := append([]string{"hook", "run", "--ignore-missing", hook[0], "--"}, hook[1:]...)
+			if _, err := own.Git(ctx, args...); err != nil {
+				return err
+			}
+		}
+		content, err := os.ReadFile(file)
+		edited = string(content)
+		return err
+	})
+	return edited, err
+}
+
+// advance moves the base forward to a commit. Git refuses if the base has moved, or if a change there would be lost.
+func (m *merger) advance(ctx context.Context, commit string) (err error) {
+	if m.folder == "" {
+		_, err = m.Git(ctx, "fetch", "--quiet", "--no-write-fetch-head", ".", commit+":refs/heads/"+m.target)
+		return err
+	}
+	target := m.In(m.folder)
+	if target.Branch(ctx) != m.target {
+		return core.NewMessage("merge.moved")
+	}
+	// The user's own options for this branch could squash, or leave the merge uncommitted.
+	_, err = target.Git(ctx, "-c", "branch."+m.target+".mergeOptions=", "merge", "--quiet", "--ff-only", "--no-autostash",
+		"--no-overwrite-ignore", commit)
+	return err
+}

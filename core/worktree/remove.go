@@ -1,0 +1,254 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/git"
+	"skerry/core/store"
+	"skerry/platform/files"
+)
+
+// discardedRefs is where the work of discarded worktrees is kept. A push of branches leaves these out.
+const discardedRefs = "refs/skerry/discarded/"
+
+// Remove removes a worktree and its branch, but only if all that they hold is also elsewhere and no session is working
+// there. It reports whether it removed the folder.
+func (w *Worktrees) Remove(ctx context.Context, tree core.Worktree) (bool, error) {
+	record := w.At(tree.Path)
+	record.Worktree = tree
+	defer w.Lock(tree.Repository)()
+	if !w.InUse(tree.Path) {
+		w.StopAll(tree.Path)
+	}
+	why := w.ReasonToKeep(ctx, record)
+	if why == nil {
+		_, why = w.User(tree.Repository).Git(ctx, "worktree", "remove", "--", tree.Path)
+	}
+	if why != nil {
+		return false, core.NewMessage("worktree.kept", "Folder", tree.Path, "Cause", why)
+	}
+	w.forget(tree.Path)
+	return true, w.deleteBranch(ctx, record)
+}
+
+func (w *Worktrees) deleteBranch(ctx context.Context, record store.WorktreeRecord) error {
+	if record.Borrowed {
+		return nil
+	}
+	_, err := w.User(record.Repository).Git(ctx, "branch", "--delete", "--force", "--", record.Branch)
+	return err
+}
+
+// InUse reports whether a live session works in a checkout.
+func (w *Worktrees) InUse(root string) bool {
+	return slices.ContainsFunc(w.Hub.Latest().Sessions, func(session core.Session) bool {
+		return session.Live() && files.Within(files.Resolve(session.Cwd), root)
+	})
+}
+
+// ReasonToKeep returns why a worktree must not be removed, or nil.
+func (w *Worktrees) ReasonToKeep(ctx context.Context, record store.WorktreeRecord) error {
+	user := w.User(record.Path)
+	changed, err := w.uncommitted(ctx, user, record)
+	switch {
+	case err != nil:
+		return err
+	case len(changed) > 0:
+		return core.NewMessage("worktree.unsaved", "File", core.FirstLine(changed[0]))
+	}
+	// This counts the commits that are on no other branch.
+	unmerged, err := user.Git(ctx, "rev-list", "--count", "HEAD", "--not", "--exclude="+record.Branch, "--branches")
+	if err != nil || unmerged == "0" || w.IsMerged(ctx, record.Path) {
+		return err
+	}
+	return core.NewMessage("worktree.unmerged", "Branch", record.Branch)
+}
+
+// IsMerged reports whether the base has all the work of a checkout's commits.
+func (w *Worktrees) IsMerged(ctx context.Context, root string) bool {
+	user := w.User(root)
+	if merged := w.At(root).Merged; merged != "" && user.Succeeds(ctx, "merge-base", "--is-ancestor", "HEAD", merged) {
+		return true
+	}
+	base := w.Base(ctx, root)
+	if branch := user.Branch(ctx); branch == base.Branch { // it would be compared with itself
+		return false
+	}
+	return user.IsMerged(ctx, base.Tips)
+}
+
+// uncommitted returns the files of a worktree that a commit of everything would take in. It fails if the worktree is in
+// use, or holds something that such a commit would miss.
+func (w *Worktrees) uncommitted(
+	ctx context.Context,
+	user git.User,
+	record store.WorktreeRecord,
+) (changed []string, _ error) {
+	if w.InUse(record.Path) {
+		return nil, core.NewMessage("worktree.inUse")
+	}
+	if user.Branch(ctx) != record.Branch {
+		return nil, core.NewMessage("worktree.otherBranch", "Branch", record.Branch)
+	}
+	// Git itself would remove ignored files, such as .env, so the status has to include them.
+	status, err := user.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+		"--ignored=matching", "--ignore-submodules=none")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range status {
+		const codeWidth = len("?? ")
+		name := entry[codeWidth:]
+		if !strings.HasPrefix(entry, "!!") {
+			changed = append(changed, name)
+		} else if edited := firstEdited(record, name); edited != "" {
+			return nil, core.NewMessage("worktree.edited", "File", core.FirstLine(edited))
+		}
+	}
+	// The status leaves out files that git has been told to take for unchanged. Their tag in this list is not H.
+	listed, err := user.Records(ctx, "ls-files", "-v", "-z")
+	for _, entry := range listed {
+		tag, name, _ := strings.Cut(entry, " ")
+		if tag != "H" && files.Exists(filepath.Join(record.Path, name)) {
+			return nil, core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
+		}
+	}
+	return changed, err
+}
+
+// Discard removes a worktree and its branch, and keeps all of its work under a ref.
+func (w *Worktrees) Discard(ctx context.Context, tree core.Worktree) error {
+	defer w.Lock(tree.Repository)()
+	w.StopAll(tree.Path)
+	if err := w.discard(ctx, w.At(tree.Path)); err != nil {
+		return core.NewMessage("worktree.kept", "Folder", tree.Path, "Cause", err)
+	}
+	return nil
+}
+
+func (w *Worktrees) discard(ctx context.Context, record store.WorktreeRecord) error {
+	user := w.User(record.Path)
+	changed, err := w.uncommitted(ctx, user, record)
+	if err != nil {
+		return err
+	}
+	for _, name := range changed {
+		if isCheckout(filepath.Join(record.Path, name)) { // a commit holds nothing of another repository
+			return core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
+		}
+	}
+	snapshot, err := user.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	ref := discardedRefs + strings.TrimPrefix(record.Branch, branchPrefix)
+	if _, err := user.Git(ctx, "update-ref", ref, snapshot); err != nil {
+		return err
+	}
+	w.Update(record.Path, func(stored *store.WorktreeRecord) {
+		stored.Discarded = ref
+		stored.Port = 0
+	})
+	if _, err := user.In(record.Repository).Git(ctx, "worktree", "remove", "--force", "--", record.Path); err != nil {
+		return err
+	}
+	return w.deleteBranch(ctx, record)
+}
+
+// ForgetDiscarded removes the work of a discarded worktree for good.
+func (w *Worktrees) ForgetDiscarded(ctx context.Context, record store.WorktreeRecord) error {
+	if isCheckout(record.Repository) {
+		if _, err := w.User(record.Repository).Git(ctx, "update-ref", "-d", record.Discarded); err != nil {
+			return err
+		}
+	}
+	w.forget(record.Path)
+	return nil
+}
+
+// Restore makes a session's worktree again, with its work if that was discarded.
+func (w *Worktrees) Restore(ctx context.Context, tree core.Worktree, session string) error {
+	defer w.Lock(tree.Repository)()
+	user := w.User(tree.Repository)
+	discarded := w.At(tree.Path).Discarded
+	_, _ = user.Git(ctx, "worktree", "remove", "--", tree.Path) // Git may still list the worktree.
+	args := []string{"--", tree.Path, tree.Branch}
+	hasBranch := user.HasRef(ctx, "refs/heads/"+tree.Branch)
+	if !hasBranch {
+		start := slices.Concat(user.BaseNamed(ctx, tree.Base).Tips, []string{"HEAD"})[0]
+		if discarded != "" {
+			start = discarded + "^"
+		}
+		args = []string{"-b", tree.Branch, "--", tree.Path, start}
+	}
+	_, err := user.Git(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...)
+	if err == nil && discarded != "" {
+		_, err = user.In(tree.Path).Git(ctx, "restore", "--source="+discarded, "--worktree", "--", ".")
+	}
+	if err != nil {
+		return err
+	}
+	w.Update(tree.Path, func(stored *store.WorktreeRecord) {
+		stored.Worktree = tree
+		stored.Session = session
+		stored.Borrowed = hasBranch && !strings.HasPrefix(tree.Branch, branchPrefix)
+		stored.Discarded = ""
+	})
+	if discarded != "" {
+		_, err = user.Git(ctx, "update-ref", "-d", discarded)
+	}
+	return err
+}
+
+// Leftovers lists the worktrees that no session works in.
+func (w *Worktrees) Leftovers(ctx context.Context) []core.Leftover {
+	leftovers := []core.Leftover{}
+	for _, record := range w.All() {
+		leftover := core.Leftover{Worktree: record.Worktree, Session: record.Session}
+		switch {
+		case w.InUse(record.Path):
+			continue
+		case files.Exists(record.Path):
+			leftover.Size = sizeOf(ctx, record.Path)
+			leftover.Kept = core.MessageOf(w.ReasonToKeep(ctx, record))
+		case record.Discarded != "":
+			leftover.Discarded = true
+		default:
+			continue
+		}
+		leftovers = append(leftovers, leftover)
+	}
+	return leftovers
+}
+
+// RemoveLeftovers removes as many of some leftover worktrees as it can.
+func (w *Worktrees) RemoveLeftovers(ctx context.Context, paths []string) (err error) {
+	for _, path := range paths {
+		switch record := w.At(path); {
+		case record.Session == "":
+			err = errors.Join(err, core.NewMessage("worktree.notOurs", "Folder", path))
+		case files.Exists(record.Path):
+			_, failure := w.Remove(ctx, record.Worktree)
+			err = errors.Join(err, failure)
+		case record.Discarded != "":
+			err = errors.Join(err, w.ForgetDiscarded(ctx, record))
+		}
+	}
+	return err
+}
+
+func sizeOf(ctx context.Context, folder string) (size int64) {
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() { // what cannot be read is not counted
+			size += files.StampOf(path).Size
+		}
+		return ctx.Err()
+	})
+	return size
+}
