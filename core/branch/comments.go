@@ -77,7 +77,8 @@ func readInside(root, name string) (string, error) {
 
 func (b *Branches) saveComment(ctx context.Context, action core.SaveComment) error {
 	session, err := b.find(ctx, action.Session)
-	if err = cmp.Or(err, core.CheckMessage(action.Text)); err != nil {
+	err = cmp.Or(err, core.CheckMessage(action.Text))
+	if err != nil {
 		return err
 	}
 	if len(action.Text) > core.MaxComment {
@@ -98,7 +99,8 @@ func (b *Branches) saveComment(ctx context.Context, action core.SaveComment) err
 	case action.Path == "":
 		return core.NewMessage("comment.gone")
 	default:
-		if comment, err = b.anchor(ctx, session, action); err != nil {
+		comment, err = b.anchor(ctx, session, action)
+		if err != nil {
 			return err
 		}
 	}
@@ -129,7 +131,8 @@ func (b *Branches) anchor(
 	var shown core.Comparison
 	if action.File != "" {
 		diff := core.FileDiff{Scope: action.Scope, File: action.File, DiffOptions: core.DiffOptions{WithText: true}}
-		if shown, err = core.Ask(ctx, b.Hub, diff); err != nil {
+		shown, err = core.Ask(ctx, b.Hub, diff)
+		if err != nil {
 			return c, err
 		}
 	}

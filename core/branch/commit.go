@@ -188,7 +188,8 @@ func (c checkout) restage(
 		before[name] = index[name]
 		after[name] = now
 		if staged := index[name]; staged != was && staged != now {
-			if after[name], err = c.combine(ctx, was, staged, now, diskTextOf(picks, name)); err != nil {
+			after[name], err = c.combine(ctx, was, staged, now, diskTextOf(picks, name))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -215,7 +216,8 @@ func (c checkout) combine(ctx context.Context, was, staged, now entry, disk stri
 	for i, e := range []entry{was, staged, now} {
 		if e.object != "" {
 			var err error
-			if texts[i], err = c.Run(ctx, "git", "cat-file", "blob", e.object); err != nil {
+			texts[i], err = c.Run(ctx, "git", "cat-file", "blob", e.object)
+			if err != nil {
 				return staged, err
 			}
 		}

@@ -67,7 +67,8 @@ func (b *Branches) planCommit(ctx context.Context, q core.PlanCommit) (plan core
 	for _, f := range changed {
 		hidden := core.CallerOf(ctx).Elsewhere() && risk.IsSecret(filepath.Join(c.Folder, f.name))
 		for _, hunk := range f.hunks {
-			if shown += len(hunk.Diff); hidden || shown > maxShown {
+			shown += len(hunk.Diff)
+			if hidden || shown > maxShown {
 				hunk.Diff = ""
 			}
 			plan.Hunks = append(plan.Hunks, hunk)

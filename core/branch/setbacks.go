@@ -93,7 +93,8 @@ func failedLogs(ctx context.Context, gh github.Client, pull github.Pull) (string
 		log := ""
 		if i < mostLogs {
 			var err error
-			if log, err = gh.Log(ctx, pull, check); err != nil {
+			log, err = gh.Log(ctx, pull, check)
+			if err != nil {
 				log = "Its log cannot be had: " + err.Error()
 			}
 		}

@@ -28,7 +28,8 @@ func (m *Manager) status(
 	}
 	if wholeBranch {
 		var err error
-		if tree.Base, err = m.ForkPoint(ctx, tree.Root); err != nil {
+		tree.Base, err = m.ForkPoint(ctx, tree.Root)
+		if err != nil {
 			return tree, nil, err
 		}
 	}

@@ -35,16 +35,18 @@ func (u User) DefaultBase(ctx context.Context) string {
 func (u User) BaseNamed(ctx context.Context, name string) Base {
 	base := Base{Name: name}
 	local := u.CommitOf(ctx, "refs/heads/"+name)
-	remote := ""
-	if local != "" {
+	remote := u.CommitOf(ctx, "refs/remotes/origin/"+name)
+	switch {
+	case local != "":
 		base.Branch = name
-		remote = cmp.Or(u.CommitOf(ctx, name+"@{upstream}"), u.CommitOf(ctx, "refs/remotes/origin/"+name))
-	} else if remote = u.CommitOf(ctx, "refs/remotes/"+name); remote != "" {
+		remote = cmp.Or(u.CommitOf(ctx, name+"@{upstream}"), remote)
+	case remote != "":
+		base.Branch = name
+	case u.HasRef(ctx, "refs/remotes/"+name):
 		_, base.Branch, _ = strings.Cut(name, "/")
 		local = u.CommitOf(ctx, "refs/heads/"+base.Branch)
-	} else if remote = u.CommitOf(ctx, "refs/remotes/origin/"+name); remote != "" {
-		base.Branch = name
-	} else {
+		remote = u.CommitOf(ctx, "refs/remotes/"+name)
+	default:
 		local = u.CommitOf(ctx, name)
 	}
 	base.Tips = slices.Compact(slices.DeleteFunc([]string{local, remote}, func(tip string) bool { return tip == "" }))

@@ -45,7 +45,8 @@ func TestAnUpgradeNamesWorktreesAfterTheirRepositoryAndReadsSilentCodexTranscrip
 	must(t, err)
 	_, err = old.Exec(`INSERT INTO sessions (id, started_at, live, root, repository, data) VALUES
 			('silent', 1, 0, '/src/api-fix', '/src/api', '{"id":"silent","agent":"codex","project":"api-fix"}'),
-			('read', 1, 0, '/src/web', '/src/web', '{"id":"read","agent":"codex","project":"web"}');
+			('read', 1, 0, '/src/web', '/src/web', '{"id":"read","agent":"codex","project":"web",
+				"hosting":{"terminal":"t","worktree":{"path":"/src/web-a","branch":"skerry/a","repository":"/src/web"}}}');
 		INSERT INTO events (session, at, kind, data) VALUES ('read', 1, 'prompted', '{"text":"Fix it"}');
 		INSERT INTO transcripts VALUES ('a', 'silent', '{"size":9}'), ('b', 'read', '{"size":9}')`)
 	must(t, errors.Join(err, old.Close()))
@@ -55,6 +56,10 @@ func TestAnUpgradeNamesWorktreesAfterTheirRepositoryAndReadsSilentCodexTranscrip
 	plain := s.Record("read").Project
 	if inWorktree != "api" || plain != "web" {
 		t.Errorf("the projects are %q and %q", inWorktree, plain)
+	}
+	trees, err := s.Worktrees(t.Context())
+	if err != nil || len(trees) != 1 || trees[0].Session != "read" || trees[0].Branch != "skerry/a" {
+		t.Errorf("the worktrees are %+v, %v", trees, err)
 	}
 	for transcript, size := range map[string]int64{"a": 0, "b": 9} {
 		if reading, err := s.Reading(t.Context(), transcript); err != nil || reading.Size != size {

@@ -128,7 +128,8 @@ func planPull(ctx context.Context, user git.User, wish Wish, record *store.Workt
 	pull := github.Pull{IsCrossRepository: true} // without gh, nothing says whose code it is
 	if gh := (github.Client{User: user}); gh.Installed() {
 		var err error
-		if pull, err = gh.View(ctx, number[0]); err != nil {
+		pull, err = gh.View(ctx, number[0])
+		if err != nil {
 			return nil, err
 		}
 		record.Base = cmp.Or(wish.Base, pull.BaseRefName)

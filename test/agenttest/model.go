@@ -72,6 +72,12 @@ func StartModel(t testing.TB) *Model {
 	return m
 }
 
+// forCodex begins the key of a script that only Codex gets.
+const forCodex = "\x00"
+
+// OnForCodex gives Codex a script of its own for a prompt that another agent gets too.
+func (m *Model) OnForCodex(prompt string, replies ...Reply) { m.On(forCodex+prompt, replies...) }
+
 // On sets the script for a prompt. The model gives the replies one after another, and then repeats the last.
 // If a conversation contains several prompts that have scripts, the latest prompt counts.
 func (m *Model) On(prompt string, replies ...Reply) {
@@ -198,6 +204,9 @@ func (m *Model) nextReply(body []byte) (Reply, string) {
 	m.conversation = []byte(conversation)
 	m.responses++
 	latest := m.latestPrompt(conversation)
+	if request.Input != nil && m.scripts[forCodex+latest] != nil {
+		latest = forCodex + latest
+	}
 	replies := m.scripts[latest]
 	if len(replies) == 0 {
 		return Reply{Text: "There is no script for this."}, id

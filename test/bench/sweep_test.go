@@ -60,6 +60,7 @@ func BenchmarkSweep(b *testing.B) {
 type sweeper struct {
 	usedHome
 	client  core.Client
+	host    *agenttest.GitHub
 	rows    []string
 	times   map[string][]time.Duration // by row
 	covered map[string]bool            // the subjects that have been timed

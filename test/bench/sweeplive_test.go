@@ -30,7 +30,7 @@ func (s *sweeper) sweep() {
 	s.startLiveSessions()
 	parts := []func(){
 		s.status, s.history, s.search, s.graph, s.changes, s.briefs, s.turns,
-		s.settings, s.rules, s.requests, s.outbox, s.launching, s.chats, s.devices,
+		s.settings, s.rules, s.requests, s.outbox, s.launching, s.branches, s.chats, s.devices,
 	}
 	for _, part := range parts {
 		part()
@@ -47,6 +47,9 @@ func (s *sweeper) sweep() {
 
 func (s *sweeper) prepare() {
 	s.Script("claude", standIn)
+	s.BeCommitter()
+	s.Commit("shop", "a", "1\n")
+	s.host = s.StartGitHub("shop")
 	s.Env = append(s.Env, "SKERRY_CHAT_KEY=made-up", "SKERRY_RELAY_TOKEN="+agenttest.RelayToken)
 }
 

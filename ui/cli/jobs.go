@@ -79,7 +79,8 @@ func awaitSetup(ctx context.Context, f *follower) error {
 		session, findErr = core.Ask(ctx, f.client, core.FindSession{Session: f.session})
 		return session.Setup != core.JobRunning
 	})
-	if err = cmp.Or(err, findErr); err != nil || session.Setup == "" {
+	err = cmp.Or(err, findErr)
+	if err != nil || session.Setup == "" {
 		return err
 	}
 	return core.NewMessage("job.howToRetry", "Cause", session.Result, "Session", session.ID[:8])
@@ -103,10 +104,10 @@ func (c jobCommand) Run(r *run) error {
 			return err
 		}
 		f, err := newFollower(ctx, client, session.ID, key)
-		if err = cmp.Or(
-			err,
-			sendAction(ctx, client, core.StartJob{Session: session.ID, Job: key, Skip: c.Skip}),
-		); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := sendAction(ctx, client, core.StartJob{Session: session.ID, Job: key, Skip: c.Skip}); err != nil {
 			return err
 		}
 		if session.Setup != "" && key == core.SetupCommand {

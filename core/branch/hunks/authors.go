@@ -193,7 +193,8 @@ func (h *history) piecesOf(e Edit) (pieces []Piece) {
 	whole := Piece{Patch: Patch{e.From, e.To, added}, Line: e.NewFrom + 1}
 	// A line with no author is one that this difference pairs up in another way than the steps did, such as a brace.
 	all := slices.DeleteFunc(slices.Concat(removers, writers), func(author core.Author) bool { return author == "" })
-	switch all = slices.Compact(slices.Sorted(slices.Values(all))); {
+	all = slices.Compact(slices.Sorted(slices.Values(all)))
+	switch {
 	case len(all) == 1:
 		whole.Author = all[0]
 		return []Piece{whole}

@@ -41,6 +41,9 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 		rename mute launch resume end forget-lost hand-off return-findings upload
 		fork switch switch-options mark-seen
 		triage pinned-history
+		describe-project start-job stop-job job-output leftover-worktrees remove-worktrees
+		comments save-comment delete-comment send-comments plan-commit commit describe-branch merge pass-on
+		open-pull refresh-pull merge-pull compare-attempts keep-attempt recover-attempt
 		project-files agent-commands colours day
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history history-kinds timeline search changed file-diff file-diffs

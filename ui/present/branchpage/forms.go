@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,12 +105,34 @@ func (f *Form) ticked(e Entries) (names []string) {
 	return names
 }
 
+// AtOnce gives a form that needs nothing of the core, or else nil.
+func AtOnce(name FormName) *Form {
+	switch {
+	case name.Kind == KeepForm:
+		return keepForm(name.Scope.Session)
+	case name.Kind == CommentForm && name.Comment == "":
+		f := commentForm(name, present.SafeLine(name.Path), "")
+		lines := strings.TrimPrefix(core.Comment{From: name.From, To: name.To}.Place(), ":")
+		f.Fields = append(f.Fields, Field{Name: "lines", Label: translations.T("comment.lines"), Value: lines, Lines: 1})
+		return f
+	}
+	return nil
+}
+
 // Open asks for what a form shows.
 func Open(ctx context.Context, client core.Client, name FormName) (*Form, error) {
+	if form := AtOnce(name); form != nil {
+		return form, nil
+	}
 	session := name.Scope.Session
 	switch name.Kind {
 	case CommentForm:
-		return commentForm(ctx, client, name)
+		comments, err := core.Ask(ctx, client, core.Comments{Session: session})
+		at := slices.IndexFunc(comments, func(c core.Comment) bool { return c.ID == name.Comment })
+		if at < 0 {
+			return nil, cmp.Or(err, error(core.NewMessage("comment.gone")))
+		}
+		return commentForm(name, PlaceOf(comments[at]), comments[at].Text), nil
 	case CommitForm:
 		plan, err := core.Ask(ctx, client, core.PlanCommit{Session: session})
 		return commitForm(session, plan), err
@@ -119,8 +142,6 @@ func Open(ctx context.Context, client core.Client, name FormName) (*Form, error)
 	case CompareForm:
 		attempts, err := core.Ask(ctx, client, core.CompareAttempts{Session: session})
 		return compareForm(attempts), err
-	case KeepForm:
-		return keepForm(session), nil
 	default:
 	}
 	info, err := core.Ask(ctx, client, core.DescribeBranch{Session: session})
@@ -136,29 +157,17 @@ func Open(ctx context.Context, client core.Client, name FormName) (*Form, error)
 	}
 }
 
-func commentForm(ctx context.Context, client core.Client, name FormName) (*Form, error) {
+func commentForm(name FormName, title, text string) *Form {
 	t := translations.T
 	save := core.SaveComment{Scope: name.Scope, ID: cmp.Or(name.Comment, core.NewID()), Path: name.Path, File: name.File}
-	f := &Form{Title: present.SafeLine(name.Path), Submit: t("comment.save")}
-	f.Fields = []Field{{Name: "text", Label: t("comment.text"), Lines: 4}}
-	if name.Comment == "" {
-		lines := strings.TrimPrefix(core.Comment{From: name.From, To: name.To}.Place(), ":")
-		f.Fields = append(f.Fields, Field{Name: "lines", Label: t("comment.lines"), Value: lines, Lines: 1})
-	} else {
-		comments, err := core.Ask(ctx, client, core.Comments{Session: name.Scope.Session})
-		at := slices.IndexFunc(comments, func(c core.Comment) bool { return c.ID == name.Comment })
-		if at < 0 {
-			return nil, cmp.Or(err, error(core.NewMessage("comment.gone")))
-		}
-		f.Title = PlaceOf(comments[at])
-		f.Fields[0].Value = comments[at].Text
-	}
+	f := &Form{Title: title, Submit: t("comment.save")}
+	f.Fields = []Field{{Name: "text", Label: t("comment.text"), Value: text, Lines: 4}}
 	f.action = func(e Entries) (_ core.Action, err error) {
 		save.Text = e.Texts["text"]
 		save.From, save.To, err = ParseLines(e.Texts["lines"])
 		return save, err
 	}
-	return f, nil
+	return f
 }
 
 // ParseLines reads a line such as 12, or a range such as 12-14. An empty text stands for a whole file.
@@ -260,7 +269,11 @@ func pullForm(session string, info core.BranchInfo) *Form {
 func projectForm(info core.BranchInfo) *Form {
 	t := translations.T
 	project := info.Project
-	f := &Form{Title: present.PathTail(project.Repository), Help: t("project.help"), Submit: t("dialog.save")}
+	f := &Form{
+		Title:  present.SafeLine(filepath.Base(project.Repository)),
+		Help:   t("project.help"),
+		Submit: t("dialog.save"),
+	}
 	for _, key := range core.ProjectKeys() {
 		field := Field{Name: string(key), Label: t("projectKey." + string(key)), Value: project.Settings[key], Lines: 1}
 		if field.Value == "" {
@@ -316,7 +329,7 @@ func compareForm(attempts []core.Attempt) *Form {
 		id := attempt.Session.ID
 		column := Section{Title: present.SafeLine(attempt.Session.Label)}
 		for _, fact := range AttemptFacts(attempt) {
-			column.Rows = append(column.Rows, Row{Text: fact.Value, Detail: fact.Name})
+			column.Rows = append(column.Rows, Row{Text: fact.Name + ": " + fact.Value})
 		}
 		for i, file := range attempt.Files {
 			name := present.Join(present.FileName(file), present.FileLines(file))
@@ -355,7 +368,7 @@ func AttemptFacts(attempt core.Attempt) []Fact {
 		{t("attempt.state"), AttemptState(attempt)},
 		{t("way.changes"), cmp.Or(changes.Summary(attempt.Files), unknown)},
 		{t("projectKey.check"), check},
-		{t("attempt.time"), present.Span(attempt.Took)},
+		{t("attempt.time"), present.Countdown(attempt.Took)},
 		{t("fact.used"), cmp.Or(present.KnownSpending(attempt.Session.Usage), unknown)},
 	}
 }

@@ -70,13 +70,16 @@ type Facts struct {
 // Load asks for a session's facts.
 func Load(ctx context.Context, client core.Client, session core.Session) (f Facts, err error) {
 	f.Session = session
-	if f.Info, err = core.Ask(ctx, client, core.DescribeBranch{Session: session.ID}); err != nil {
+	f.Info, err = core.Ask(ctx, client, core.DescribeBranch{Session: session.ID})
+	if err != nil {
 		return f, err
 	}
-	if f.Jobs, err = core.Ask(ctx, client, core.JobOutput{Session: session.ID}); err != nil {
+	f.Jobs, err = core.Ask(ctx, client, core.JobOutput{Session: session.ID})
+	if err != nil {
 		return f, err
 	}
-	if f.Comments, err = core.Ask(ctx, client, core.Comments{Session: session.ID}); err != nil {
+	f.Comments, err = core.Ask(ctx, client, core.Comments{Session: session.ID})
+	if err != nil {
 		return f, err
 	}
 	if session.Hosting.Worktree.Group != "" {
@@ -344,7 +347,9 @@ func (f Facts) setup() Section {
 	if f.Session.Setup == "" || f.Session.Setup == core.JobRunning {
 		return s
 	}
-	s.Rows = slices.Insert(s.Rows, 0, Row{Text: present.SafeLine(f.Session.Result), State: core.Failed})
+	if f.Jobs.ByKey[core.SetupCommand].State != core.JobFailed { // or its own row says so
+		s.Rows = slices.Insert(s.Rows, 0, Row{Text: present.SafeLine(f.Session.Result), State: core.Failed})
+	}
 	again := core.StartJob{Session: f.Session.ID, Job: core.SetupCommand}
 	skip := again
 	skip.Skip = true
@@ -362,6 +367,9 @@ func (f Facts) project() Section {
 	s := Section{Title: t("facet.project")}
 	if len(project.Settings) == 0 && !f.Info.Gone {
 		s.Rows = []Row{{Text: t("project.noCommands")}}
+		if !project.Editable {
+			s.Rows[0].Detail = t("project.setThere")
+		}
 	}
 	if project.Editable {
 		s.Buttons = append(s.Buttons, f.form(t("project.button"), ProjectForm))

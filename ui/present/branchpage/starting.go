@@ -39,7 +39,8 @@ func (k StartKind) Hint(project core.ProjectInfo) string {
 // Source gives the source that the user has chosen. It fails if a name is needed and missing.
 func (k StartKind) Source(typed string, copyEnv bool) (core.WorktreeSource, error) {
 	source := core.WorktreeSource{CopyEnv: copyEnv}
-	switch typed = strings.TrimSpace(typed); {
+	typed = strings.TrimSpace(typed)
+	switch {
 	case k != ExistingBranch && k != FromPull:
 		source.Base = typed
 	case typed == "":

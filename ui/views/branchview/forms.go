@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -24,7 +25,7 @@ const (
 	// A dialog's title, buttons and margins take this much of the window's height, with room for an error.
 	dialogRoom = 210
 	// A column's facts and buttons take this much of its height.
-	factsRoom   = 310
+	factsRoom   = 260
 	hunkRows    = 12
 	ticksAtOnce = 40
 )
@@ -109,6 +110,10 @@ func (f *Forms) send(action core.Action, done func(error)) {
 
 // Open shows a form, once what it shows has come.
 func (f *Forms) Open(name branchpage.FormName) {
+	if form := branchpage.AtOnce(name); form != nil { // so that no key which the user types next is lost
+		f.show(name, form)
+		return
+	}
 	f.Dialogs.Tell(translations.T("review.looking"), widgets.Column(0))
 	f.fetch(name, nil)
 }
@@ -128,7 +133,8 @@ func (f *Forms) fetch(name branchpage.FormName, before *branchpage.Form) {
 			case before == nil || !reflect.DeepEqual(before.Columns, form.Columns):
 				f.show(name, form)
 			}
-			if isOpen = f.Dialogs.Current(); len(form.Columns) > 0 {
+			isOpen = f.Dialogs.Current()
+			if len(form.Columns) > 0 {
 				f.again.Set(f.Env, branchpage.CompareEvery, func() {
 					if isOpen() {
 						f.fetch(name, form)
@@ -165,14 +171,15 @@ func (f *Forms) show(name branchpage.FormName, form *branchpage.Form) {
 	}
 	f.entries[name.Key()] = d.entries
 	if form.Help != "" {
-		d.body.Add(widgets.Prose(form.Help, widgets.Body, f.Palette.Dim, d.width))
+		d.body.Add(widgets.Prose(form.Help, widgets.Body, f.Palette.Dim, d.width-4))
 	}
 	for _, field := range form.Fields {
 		d.addField(field)
 	}
 	d.addTicks(form.Ticks)
-	height := min(d.body.MinSize().Height+2, room.Height-dialogRoom)
-	content := widgets.AtLeast(d.width, height, container.NewVScroll(d.body))
+	height := min(d.body.MinSize().Height+4, room.Height-dialogRoom)
+	content := widgets.AtLeast(d.width, height, container.NewVScroll(widgets.Pad(2, 2, d.body)))
+
 	if form.Submit == "" {
 		f.Dialogs.Tell(form.Title, content)
 		return
@@ -221,6 +228,7 @@ func (d *dialog) addField(wanted branchpage.Field) {
 	}
 	field.SetText(cmp.Or(d.entries.Texts[wanted.Name], wanted.Value))
 	d.entries.Texts[wanted.Name] = field.Text
+	field.CursorColumn = utf8.RuneCountInString(core.FirstLine(field.Text))
 	field.OnChanged = func(text string) { d.entries.Texts[wanted.Name] = text }
 	d.fields = append(d.fields, field)
 	column := widgets.Column(4, widgets.NewText(wanted.Label, widgets.Caption, p.Dim), field)
@@ -283,7 +291,7 @@ func (d *dialog) tick(tick branchpage.Tick) fyne.CanvasObject {
 	if len(tick.Lines) == 0 {
 		return tile
 	}
-	return widgets.Column(2, tile, textview.NewListing(p, tick.Lines, d.width, hunkRows))
+	return widgets.Column(2, tile, textview.NewListing(p, tick.Lines, d.width-4, hunkRows))
 }
 
 // columns puts a form's columns side by side. Those that have no room scroll sideways.
@@ -296,9 +304,10 @@ func (d *dialog) columns(room fyne.Size) fyne.CanvasObject {
 	}
 	height := room.Height - dialogRoom + 50
 	rows := max(int((height-factsRoom)/textview.ListingRowHeight), 4)
-	row := widgets.Row(columnGap)
+	row := container.NewGridWithRows(1)
 	for _, column := range d.form.Columns {
-		row.Add(widgets.AtLeast(width, 0, widgets.Column(0, d.section(column, width, rows, false), widgets.Space())))
+		section := d.section(column, width-columnGap, rows, false)
+		row.Add(widgets.AtLeast(width, 0, widgets.Pad(0, columnGap/3, widgets.Column(0, section, widgets.Space()))))
 	}
 	return widgets.AtLeast(whole, min(row.MinSize().Height, height), container.NewScroll(row))
 }

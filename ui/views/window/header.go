@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -24,6 +25,7 @@ type header struct {
 	mark, ring                  *widgets.Icon
 	statusTile, usageTile       *widgets.Tile
 	ways                        *widgets.Choices
+	waysScroll                  *container.Scroll // only on a phone
 	more                        widgets.Button
 
 	session core.Session
@@ -109,7 +111,11 @@ func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 	widgets.ShowIf(says.Usage != "" && !theme.Touch, h.usageTile)
 
 	ways := h.reader.waysFor(s)
+	before := h.ways.MinSize()
 	h.ways.Offer(ways...)
+	if h.waysScroll != nil && h.ways.MinSize() != before {
+		h.waysScroll.Refresh()
+	}
 	if h.reader.swapped {
 		h.ways.Set(asChanges)
 	} else {

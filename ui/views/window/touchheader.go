@@ -20,7 +20,8 @@ func (h *header) forTouch() {
 		h.main,
 		h.more.Tile,
 	}
-	h.strip = widgets.Pad(0, 8, widgets.Column(4, container.NewHScroll(h.ways.Container), h.relation))
+	h.waysScroll = container.NewHScroll(h.ways.Container)
+	h.strip = widgets.Pad(0, 8, widgets.Column(4, h.waysScroll, h.relation))
 	h.content.Objects = []fyne.CanvasObject{h.top, h.strip, h.facts}
 }
 

@@ -194,7 +194,7 @@ function Asking({ form }: { form: PageForm }) {
         </Button>
       )}
       {form.Columns.length > 0 && (
-        <div class="columns">
+        <div class="columns strip">
           {form.Columns.map((column, i) => (
             <Part key={i} section={column} />
           ))}

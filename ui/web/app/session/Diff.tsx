@@ -54,7 +54,7 @@ function Comments({ changes, file, line }: { changes: Changes; file: ChangedFile
       {here.map(({ ID, Place, Text }) => (
         <Button
           key={ID}
-          look="tile remark"
+          look="tile comment"
           onTap={() => openForm({ Kind: "comment", Scope: changes.Scope, Comment: ID })}
         >
           <span class="stack grow">
