@@ -90,12 +90,13 @@ func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
 	return m.advance(ctx, commit)
 }
 
-// checkCommitted fails if the session has changes that a merge or a push would leave behind.
+// checkCommitted fails if the session may have changes that a merge would leave behind.
 func (b *Branches) checkCommitted(ctx context.Context, c checkout) error {
 	changed, err := b.survey(ctx, c)
 	var names []string
 	for _, f := range changed {
-		if slices.ContainsFunc(f.hunks, func(hunk core.Hunk) bool { return hunk.Author == core.ThisSession }) {
+		mayBeOwn := slices.ContainsFunc(f.hunks, func(hunk core.Hunk) bool { return hunk.Author != core.SomeoneElse })
+		if mayBeOwn && !f.isNewSecret(c.Folder) {
 			names = append(names, displayName(f.name))
 		}
 	}

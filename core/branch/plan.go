@@ -56,6 +56,11 @@ func (f *changedFile) kind() core.ChangeKind {
 	return core.FileEdited
 }
 
+// isNewSecret reports whether a file is one that is never committed unasked.
+func (f *changedFile) isNewSecret(root string) bool {
+	return f.kind() == core.FileCreated && risk.IsSecret(filepath.Join(root, f.name))
+}
+
 func (b *Branches) planCommit(ctx context.Context, q core.PlanCommit) (plan core.CommitPlan, _ error) {
 	c, err := b.checkoutOf(ctx, q.Session)
 	if err != nil {
@@ -106,7 +111,7 @@ func (b *Branches) survey(ctx context.Context, c checkout) ([]*changedFile, erro
 	}
 	others := b.othersRecords(ctx, c.session, wanted)
 	for _, f := range suspects {
-		f.divide(filepath.Join(c.Folder, f.name), own, others)
+		f.divide(c.Folder, own, others)
 	}
 	return changed, nil
 }
@@ -205,7 +210,8 @@ func readText(path string) string {
 }
 
 // divide makes a file's hunks.
-func (f *changedFile) divide(path string, own checkpoint.Record, others []checkpoint.Record) {
+func (f *changedFile) divide(root string, own checkpoint.Record, others []checkpoint.Record) {
+	path := filepath.Join(root, f.name)
 	outside := core.SomeoneElse
 	if !own.Whole {
 		outside = core.UnsureWho
@@ -222,8 +228,7 @@ func (f *changedFile) divide(path string, own checkpoint.Record, others []checkp
 		claims := hunks.Claims{Own: claimedLines(path, own), Others: claimedLines(path, others...)}
 		f.pieces = hunks.Split(f.headText, f.diskText, steps, outside, claims)
 	}
-	// A file that may hold a secret is never committed unasked.
-	isSecret := f.kind() == core.FileCreated && risk.IsSecret(path)
+	isSecret := f.isNewSecret(root)
 	if len(f.pieces) == 0 || isSecret {
 		f.pieces = nil
 		f.setWhole(f.authorOfWhole(own.Steps[path], steps, isSecret))

@@ -96,7 +96,8 @@ func (u User) isMergedInto(ctx context.Context, tip string) bool {
 // RemoteOf returns the remote that a branch is pushed to, or "".
 func (u User) RemoteOf(ctx context.Context, branch string) string {
 	remotes := strings.Fields(u.Value(ctx, "remote"))
-	for _, key := range []string{"branch." + branch + ".pushRemote", "remote.pushDefault", "branch." + branch + ".remote"} {
+	own := "branch." + branch
+	for _, key := range []string{own + ".pushRemote", "remote.pushDefault", own + ".remote"} {
 		if name := u.Value(ctx, "config", "--get", key); slices.Contains(remotes, name) {
 			return name
 		}

@@ -28,7 +28,8 @@ func (w *Worktrees) Env(root string) []string {
 	return []string{"SKERRY_ROOT=" + record.Repository, "SKERRY_PORT=" + strconv.Itoa(record.Port)}
 }
 
-// freePorts returns the first of some ports that no checkout has and nothing listens on, or 0. The caller holds the lock.
+// freePorts returns the first of some ports that no checkout has and nothing listens on, or 0.
+// The caller holds the lock.
 func (w *Worktrees) freePorts() int {
 	taken := map[int]bool{}
 	for _, record := range w.records {

@@ -143,6 +143,9 @@ func (w *Worktrees) discard(ctx context.Context, record store.WorktreeRecord) er
 			return core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
 		}
 	}
+	if modules, _ := user.Path(ctx, "modules"); files.Exists(modules) { // their commits would go with the worktree
+		return core.NewMessage("worktree.submodules")
+	}
 	snapshot, err := user.Snapshot(ctx)
 	if err != nil {
 		return err

@@ -61,7 +61,8 @@ func New(deps Deps) *Worktrees {
 	return w
 }
 
-// User returns a way to run git in a folder. Git's hooks can be an agent's work, so they get no more rights than it has.
+// User returns a way to run git in a folder.
+// Git's hooks can be an agent's work, so they get no more rights than it has.
 func (w *Worktrees) User(folder string) git.User {
 	return git.User{Host: w.Host(), Folder: folder, Started: func(pid int) func() {
 		id, _ := process.Identify(pid) // one that has ended already needs no restraint

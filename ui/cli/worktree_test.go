@@ -152,7 +152,8 @@ func TestAWorktreeStartsFromABaseOrABranchAndIsOfferedEnvFilesAndASetUp(t *testi
 	box.Succeed("skerry", "merge", borrowed.id)
 	box.Succeed("skerry", "end", borrowed.id)
 	box.Git("api", "rev-parse", "develop")
-	for flag, says := range map[string]string{"--base=--orphan": "no branch", "--branch=-f": "no branch", "--pr=x": "not the number"} {
+	refusals := map[string]string{"--base=--orphan": "no branch", "--branch=-f": "no branch", "--pr=x": "not the number"}
+	for flag, says := range refusals {
 		fails(t, box.Run("skerry", "start", "claude-code", "--in", "api", "--worktree", flag), says)
 	}
 	fails(t, box.Run("skerry", "start", "claude-code,nobody", "--in", "api", "--worktree"), "nobody")

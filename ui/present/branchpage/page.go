@@ -17,13 +17,14 @@ import (
 	"skerry/ui/present"
 )
 
+// How often these are loaded again while they are shown: the page, a running job, and a comparison of attempts.
 const (
-	// While the page is shown, it is loaded again after ReloadEvery, and a running job after JobsEvery.
-	ReloadEvery = 10 * time.Second
-	JobsEvery   = time.Second
-	// CompareEvery is how often an open comparison of attempts is loaded again.
+	ReloadEvery  = 10 * time.Second
+	JobsEvery    = time.Second
 	CompareEvery = 3 * time.Second
+)
 
+const (
 	outputLines  = 200
 	shownCommits = 20
 	shownChecks  = 8

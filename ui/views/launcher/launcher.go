@@ -83,7 +83,8 @@ func New(host Host) *Bar {
 	b.projects = newProjects(p, b.focus, b.forgive)
 	b.projects.moved = b.followProject
 	b.start = widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
-	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.picker.model, b.options.arguments, b.worktree.name} {
+	fields := []*widgets.Field{b.task, b.projects.filter, b.options.picker.model, b.options.arguments, b.worktree.name}
+	for _, field := range fields {
 		field.OnSubmitted = func(string) { b.launch(true) }
 	}
 	b.task.OnKey = b.taskKey
