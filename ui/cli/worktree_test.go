@@ -265,3 +265,31 @@ func TestOfSeveralAttemptsOneIsKeptAndAnotherComesBackWhole(t *testing.T) {
 	box.Succeed("skerry", "worktrees", "--remove", other.Folder)
 	same(t, "the list of refs", box.Git("api", "for-each-ref", "refs/skerry"), "")
 }
+
+func TestAMergeWaitsForAHunkOfUnsureAuthorButNotForANewSecret(t *testing.T) {
+	box := project(t)
+	box.StartSkerry("serve")
+	w := startWorker(box)
+	w.commits("echo new > b")
+	w.Turn("sed -i 's/^9$/nine/' a", "echo KEY=1 > deploy.pem")
+	box.Write(w.Folder+"/a", strings.Replace(tenLines, "9\n", "nine, reworded\n", 1))
+	fails(t, box.Run("skerry", "merge", w.id), "not committed")
+	box.Write(w.Folder+"/a", tenLines)
+	box.Succeed("skerry", "merge", w.id)
+	same(t, "the commit", box.Git("api", "show", "--format=", "--name-only"), "b\n")
+}
+
+func TestAnAttemptWithACommitInASubmoduleIsNotDiscarded(t *testing.T) {
+	box := project(t)
+	box.Commit("library", "code", "1\n")
+	box.Git("api", "-c", "protocol.file.allow=always", "submodule", "add", box.Path("library"), "library")
+	box.Git("api", "commit", "-m", "Use the library")
+	box.StartSkerry("serve")
+	ids := strings.Fields(box.Succeed("skerry", "start", "claude-code,claude-code", "--in", "api", "--worktree"))
+	other := workerOf(box, ids[1])
+	box.Git(other.Folder, "-c", "protocol.file.allow=always", "submodule", "update", "--init")
+	box.Git(other.Folder+"/library", "commit", "--allow-empty", "-m", "Nowhere else")
+	box.Git(other.Folder, "commit", "--all", "-m", "Move the library on")
+	fails(t, box.Run("skerry", "keep", ids[0]), "submodules")
+	contains(t, box.Git(other.Folder+"/library", "log", "-1"), "Nowhere else")
+}
