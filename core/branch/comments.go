@@ -118,6 +118,10 @@ func (b *Branches) anchor(
 	c.ID = cmp.Or(core.Clip(action.ID, maxID), core.NewID())
 	c.At = time.Now()
 	c.Path = action.Path
+	if nearby := filepath.Join(session.Cwd, c.Path); action.File == "" && files.Exists(nearby) &&
+		!files.Exists(filepath.Join(session.Root, c.Path)) {
+		c.Path = nearby
+	}
 	if filepath.IsAbs(c.Path) {
 		c.Path = files.NameIn(files.Resolve(session.Root), files.Resolve(c.Path))
 	}

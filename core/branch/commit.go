@@ -53,7 +53,7 @@ func (b *Branches) commit(_ context.Context, action core.Commit) error {
 		if err := fill(ctx, own, head, picks); err != nil {
 			return err
 		}
-		return c.commitIndex(ctx, own, head, picks, action.Message)
+		return c.commitIndex(ctx, own, head, picks, leftOut(changed, picks), action.Message)
 	})
 }
 
@@ -100,6 +100,18 @@ func pick(changed []*changedFile, ids []string) (picks []picked, _ error) {
 	return picks, nil
 }
 
+// leftOut returns the names of the files that have a hunk which is not picked.
+func leftOut(changed []*changedFile, picks []picked) map[string]bool {
+	names := map[string]bool{}
+	for _, f := range changed {
+		names[f.name] = true
+	}
+	for _, p := range picks {
+		names[p.name] = !p.whole
+	}
+	return names
+}
+
 // fill makes an index hold the last commit, with the picked changes.
 func fill(ctx context.Context, own git.User, head string, picks []picked) error {
 	reset := []string{"read-tree", "--reset", head}
@@ -137,7 +149,9 @@ func fill(ctx context.Context, own git.User, head string, picks []picked) error 
 
 // commitIndex commits an index of its own. The real index gets the changes first: if Skerry is killed in between, they
 // are merely staged. The other way round, the index would hold their reversal, for the user's next commit to take in.
-func (c checkout) commitIndex(ctx context.Context, own git.User, head string, picks []picked, message string) error {
+func (c checkout) commitIndex(
+	ctx context.Context, own git.User, head string, picks []picked, unpicked map[string]bool, message string,
+) error {
 	planned, err := own.Git(ctx, "write-tree")
 	if err != nil {
 		return err
@@ -156,11 +170,35 @@ func (c checkout) commitIndex(ctx context.Context, own git.User, head string, pi
 		_, err = own.Given(message).Git(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	}
 	ctx = context.WithoutCancel(ctx)
+	if err == nil {
+		err = takeBackIfWidened(ctx, own, head, planned, unpicked)
+	}
 	if err != nil && c.CommitOf(ctx, "HEAD") == head || errors.Is(err, core.NewMessage("commit.changed")) {
 		return errors.Join(err, undo(ctx))
 	}
 	_, hookErr := c.restage(ctx, planned, "HEAD", picks) // a hook may have changed what was committed
 	return errors.Join(err, hookErr)
+}
+
+// takeBackIfWidened takes the new commit back if a hook has added the whole of a file with changes that were left out.
+// Many hooks format the staged files and then add them again.
+func takeBackIfWidened(ctx context.Context, own git.User, head, planned string, unpicked map[string]bool) error {
+	made := own.CommitOf(ctx, "HEAD")
+	byHook, err := own.Records(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", planned, made)
+	widened := slices.DeleteFunc(byHook, func(name string) bool {
+		return !unpicked[name] || !own.Succeeds(ctx, "--literal-pathspecs", "diff", "--quiet", made, "--", name)
+	})
+	if len(widened) == 0 {
+		return err
+	}
+	back := []string{"update-ref", "-m", "take back a commit", "HEAD", head, made}
+	if head == "" {
+		back = []string{"update-ref", "-d", "HEAD", made}
+	}
+	if _, err := own.Git(ctx, back...); err != nil {
+		return err
+	}
+	return core.NewMessage("commit.widened", "Files", nameSome(widened))
 }
 
 // restage carries the change from one tree to another over to the real index, and returns a way to take that back.

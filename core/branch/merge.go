@@ -11,6 +11,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/git"
+	"skerry/core/store"
 )
 
 // A merger merges one branch. It makes the new commit on the side, and the base only ever moves forward to that,
@@ -21,6 +22,10 @@ type merger struct {
 	head string
 	// target is the base branch, tip its commit, and folder the checkout that has it, if any.
 	target, tip, folder string
+	// parent is the commit that a squash goes on top of. It is ahead of tip if the branch started from the remote's.
+	parent string
+	base   git.Base
+	record store.WorktreeRecord
 }
 
 func (b *Branches) merge(_ context.Context, action core.Merge) error {
@@ -53,7 +58,9 @@ func (b *Branches) obstacleIn(ctx context.Context, c checkout) *core.Message {
 
 func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
 	base := b.Worktrees.Base(ctx, m.Folder)
+	m.base = base
 	m.target = base.Branch
+	m.record = b.Worktrees.At(m.Folder)
 	if err := b.checkCommitted(ctx, m.checkout); err != nil {
 		return err
 	}
@@ -87,7 +94,14 @@ func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
 	if err != nil {
 		return err
 	}
-	return m.advance(ctx, commit)
+	err = m.advance(ctx, commit)
+	if err == nil && m.Squash {
+		b.Worktrees.Update(m.Folder, func(record *store.WorktreeRecord) {
+			record.Squashed = m.head
+			record.Squash = commit
+		})
+	}
+	return err
 }
 
 // checkCommitted fails if the session may have changes that a merge would leave behind.
@@ -126,7 +140,19 @@ func (b *Branches) check(ctx context.Context, m *merger) error {
 // try returns the merged tree. It fails for a conflict, and for changes in the base's checkout that are in the way.
 func (m *merger) try(ctx context.Context, user git.User) (string, error) {
 	m.tip = m.CommitOf(ctx, "refs/heads/"+m.target)
-	tree, conflicts, err := user.MergeTree(ctx, m.tip, m.head)
+	m.parent = m.tip
+	// A squash must not take in the remote's commits as the user's own.
+	if fork := m.ForkPoint(ctx, m.base.Tips); m.Squash && fork != "" && !m.IsAncestor(ctx, fork, m.tip) {
+		if !m.IsAncestor(ctx, m.tip, fork) {
+			return "", core.NewMessage("merge.baseBehind", "Base", m.target)
+		}
+		m.parent = fork
+	}
+	ours, err := user.Joined(ctx, m.merged(ctx))
+	if err != nil {
+		return "", err
+	}
+	tree, conflicts, err := user.MergeTree(ctx, ours, m.head)
 	if len(conflicts) > 0 {
 		return "", core.NewMessage("merge.conflict", "Base", m.target, "Files", nameSome(conflicts))
 	}
@@ -156,15 +182,23 @@ func (m *merger) try(ctx context.Context, user git.User) (string, error) {
 	return tree, err
 }
 
+// merged returns the commits whose work the base has. Git itself does not know what an earlier squash has brought.
+func (m *merger) merged(ctx context.Context) []string {
+	if m.record.Squash != "" && m.IsAncestor(ctx, m.record.Squash, m.parent) {
+		return []string{m.parent, m.record.Squashed}
+	}
+	return []string{m.parent}
+}
+
 // commitOf returns the commit that the base is to move to, and makes it if need be.
 func (m *merger) commitOf(ctx context.Context, tree string) (string, error) {
 	forward := m.Value(ctx, "config", "--get", "merge.ff")
-	isAhead := m.Succeeds(ctx, "merge-base", "--is-ancestor", m.tip, m.head)
-	args := []string{"commit-tree", tree, "-p", m.tip}
+	isAhead := m.IsAncestor(ctx, m.tip, m.head)
+	args := []string{"commit-tree", tree, "-p", m.parent}
 	message := "Merge branch '" + m.branch + "'"
 	switch {
 	case m.Squash:
-		commits, _ := m.commitsAfter(ctx, []string{m.tip})
+		commits, _ := m.commitsAfter(ctx, m.merged(ctx))
 		title, body := summarize(m.session, commits)
 		message = strings.TrimSpace(title + "\n\n" + body)
 		if len(commits) == 1 {
@@ -177,7 +211,7 @@ func (m *merger) commitOf(ctx context.Context, tree string) (string, error) {
 	default:
 		args = append(args, "-p", m.head)
 	}
-	message, err := m.runHooks(ctx, cmp.Or(strings.TrimSpace(m.Message), message))
+	message, err := m.runHooks(ctx, tree, cmp.Or(strings.TrimSpace(m.Message), message))
 	if err != nil {
 		return "", err
 	}
@@ -188,8 +222,11 @@ func (m *merger) commitOf(ctx context.Context, tree string) (string, error) {
 }
 
 // runHooks runs the hooks that can refuse a merge's commit, and returns the message as they have left it.
-func (m *merger) runHooks(ctx context.Context, message string) (edited string, _ error) {
+func (m *merger) runHooks(ctx context.Context, tree, message string) (edited string, _ error) {
 	err := m.In(cmp.Or(m.folder, m.Folder)).OwnIndex(ctx, func(own git.User, folder string) error {
+		if _, err := own.Git(ctx, "read-tree", "--reset", tree); err != nil { // a hook looks at what is staged
+			return err
+		}
 		file := filepath.Join(folder, "MERGE_MSG")
 		if err := os.WriteFile(file, []byte(strings.TrimSpace(message)+"\n"), 0o600); err != nil {
 			return err

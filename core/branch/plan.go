@@ -11,7 +11,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/branch/hunks"
-	"skerry/core/checkpoint"
 	"skerry/core/git"
 	"skerry/core/rules/risk"
 	"skerry/platform/files"
@@ -38,6 +37,8 @@ type changedFile struct {
 	head, staged entry
 	diskMode     string // as git sees it; empty if the file is untracked
 	stamp        files.Stamp
+	// movesSubmodule says that the file is a submodule, and is at another commit.
+	movesSubmodule bool
 	// These are read only for a file that the session may have changed.
 	headText, diskText string
 	lines              []string // of headText, once they are needed
@@ -92,43 +93,30 @@ func (b *Branches) survey(ctx context.Context, c checkout) ([]*changedFile, erro
 	for _, f := range changed {
 		wanted[filepath.Join(c.Folder, f.name)] = true
 	}
-	own, err := b.Checkpoints.RecordOf(ctx, c.session.ID, wanted, false)
+	known, err := b.gatherEvidence(ctx, c, wanted)
 	if err != nil {
 		return nil, err
 	}
 	var suspects []*changedFile
 	for _, f := range changed {
 		path := filepath.Join(c.Folder, f.name)
-		if !own.Whole || len(own.Steps[path]) > 0 {
-			suspects = append(suspects, f)
-		} else {
-			delete(wanted, path)
+		switch {
+		case f.movesSubmodule: // checkpoints do not cover that
+			f.setWhole(core.UnsureWho)
+		case len(known.own.Steps[path]) == 0 && known.outsideAuthor(path) == core.SomeoneElse:
 			f.setWhole(core.SomeoneElse)
+		default:
+			suspects = append(suspects, f)
 		}
 	}
 	if err := readTexts(ctx, c.User, suspects); err != nil {
 		return nil, err
 	}
-	others := b.othersRecords(ctx, c.session, wanted)
+	known.doubtMoves(c.Folder, suspects)
 	for _, f := range suspects {
-		f.divide(c.Folder, own, others)
+		f.divide(c.Folder, known)
 	}
 	return changed, nil
-}
-
-// othersRecords returns what the other sessions in a checkout have done to some files.
-func (b *Branches) othersRecords(
-	ctx context.Context,
-	own core.Session,
-	wanted map[string]bool,
-) (all []checkpoint.Record) {
-	for _, other := range b.Hub.Latest().Sessions {
-		if other.Root == own.Root && other.ID != own.ID && len(wanted) > 0 {
-			record, _ := b.Checkpoints.RecordOf(ctx, other.ID, wanted, true) // without it, more is unsure
-			all = append(all, record)
-		}
-	}
-	return all
 }
 
 // changedFiles lists what differs on disk from the last commit. It fails in the middle of a merge or the like.
@@ -146,6 +134,7 @@ func changedFiles(ctx context.Context, user git.User) (changed []*changedFile, _
 			f.head = entry{fields[3], fields[6]}
 			f.staged = entry{fields[4], fields[7]}
 			f.diskMode = fields[5]
+			f.movesSubmodule = strings.HasPrefix(fields[2], "SC") || fields[2][0] == 'S' && f.staged != f.head
 		case "?":
 			f.name = record[len("? "):]
 		case "u":
@@ -210,101 +199,46 @@ func readText(path string) string {
 }
 
 // divide makes a file's hunks.
-func (f *changedFile) divide(root string, own checkpoint.Record, others []checkpoint.Record) {
+func (f *changedFile) divide(root string, known evidence) {
 	path := filepath.Join(root, f.name)
-	outside := core.SomeoneElse
-	if !own.Whole {
-		outside = core.UnsureWho
-	}
-	var steps []hunks.Step
+	steps := known.own.Steps[path]
 	readable := !strings.Contains(f.headText+f.diskText, "\x00")
-	for _, step := range own.Steps[path] {
-		author := authorOf(step, own, path)
-		steps = append(steps, hunks.Step{Before: step.Before.Content, After: step.After.Content, Author: author})
+	for _, step := range steps {
 		readable = readable && step.Before.Known && step.After.Known
 	}
 	isPlain := f.stamp.IsRegular() && (f.head.mode == absentMode || strings.HasPrefix(f.head.mode, "100"))
-	if readable && isPlain {
-		claims := hunks.Claims{Own: claimedLines(path, own), Others: claimedLines(path, others...)}
-		f.pieces = hunks.Split(f.headText, f.diskText, steps, outside, claims)
-	}
 	isSecret := f.isNewSecret(root)
-	if len(f.pieces) == 0 || isSecret {
-		f.pieces = nil
-		f.setWhole(f.authorOfWhole(own.Steps[path], steps, isSecret))
+	if readable && isPlain && !isSecret {
+		f.pieces = known.split(path, f.headText, f.diskText, steps)
+	}
+	if len(f.pieces) == 0 {
+		author := known.authorOfWhole(f, path)
+		if isSecret && author == core.ThisSession {
+			author = core.UnsureWho
+		}
+		f.setWhole(author)
 		return
 	}
 	for _, piece := range f.pieces {
 		f.hunks = append(f.hunks, f.hunkOf(piece))
 	}
 	if f.kind() == core.FileEdited && f.diskMode != f.head.mode && f.diskMode != absentMode {
-		f.addModeHunk(own, path, outside)
+		f.addModeHunk(known, path)
 	}
 }
 
 // addModeHunk adds a hunk, after those that have pieces, for a file that was made executable or no longer is.
-func (f *changedFile) addModeHunk(own checkpoint.Record, path string, author core.Author) {
-	for _, step := range own.Steps[path] {
+func (f *changedFile) addModeHunk(known evidence, path string) {
+	author := known.outsideAuthor(path)
+	for _, step := range known.own.Steps[path] {
 		if step.Before.Mode != step.After.Mode {
-			author = authorOf(step, own, path)
+			author = known.authorOf(step, path)
 		}
 	}
 	hunk := core.Hunk{Path: displayName(f.name), Kind: core.FileEdited, Author: author}
 	hunk.Diff = "-" + f.head.mode + "\n+" + f.diskMode + "\n"
 	hunk.ID = core.Digest(f.name, hunk.Diff)[:16]
 	f.hunks = append(f.hunks, hunk)
-}
-
-func authorOf(step checkpoint.Step, own checkpoint.Record, path string) core.Author {
-	switch {
-	case step.Doubt == "" || step.Doubt == core.MovedIn:
-		return core.ThisSession
-	case step.Doubt == core.ChangedByGit:
-		return core.SomeoneElse
-	case step.Doubt == core.MaybeUser && len(own.Touched) > 0 && !own.Touched[path] && own.Edits[path] == nil:
-		return core.SomeoneElse // the session's tools are reported, and none of them ran
-	}
-	return core.UnsureWho
-}
-
-// claimedLines gives the lines of a file that some sessions are known to have written or removed.
-func claimedLines(path string, records ...checkpoint.Record) map[string]bool {
-	claimed := map[string]bool{}
-	for _, record := range records {
-		lines := record.Edits[path]
-		for _, step := range record.Steps[path] {
-			if step.Doubt == "" {
-				lines = slices.Concat(lines, strings.Split(core.CountedDiff(step.Before.Content, step.After.Content), "\n"))
-			}
-		}
-		for _, line := range lines {
-			claimed[strings.TrimSuffix(line, "\r")] = true
-		}
-	}
-	return claimed
-}
-
-// authorOfWhole says who has made a change that cannot be divided.
-func (f *changedFile) authorOfWhole(stored []checkpoint.Step, steps []hunks.Step, isSecret bool) core.Author {
-	isOthers := func(step hunks.Step) bool { return step.Author == core.SomeoneElse }
-	if len(steps) > 0 && !slices.ContainsFunc(steps, func(step hunks.Step) bool { return !isOthers(step) }) {
-		return core.SomeoneElse
-	}
-	// The session's own steps have to lead from the last commit to the disk, without a gap.
-	text := f.diskText
-	exists := f.kind() != core.FileDeleted
-	for i, step := range slices.Backward(stored) {
-		follows := step.After.Known && step.After.Content == text && step.After.Exists == exists
-		if !follows || steps[i].Author != core.ThisSession || isSecret {
-			break
-		}
-		text = step.Before.Content
-		exists = step.Before.Exists
-		if step.Before.Known && text == f.headText && exists == (f.head.mode != absentMode) {
-			return core.ThisSession
-		}
-	}
-	return core.UnsureWho
 }
 
 func (f *changedFile) setWhole(author core.Author) {

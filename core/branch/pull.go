@@ -51,6 +51,8 @@ func (b *Branches) openPull(_ context.Context, action core.OpenPull) error {
 		return core.NewMessage("merge.noTarget", "Base", base.Name)
 	case len(commits) == 0:
 		return core.NewMessage("merge.nothing", "Base", base.Name)
+	case c.branch != base.Branch && c.hasUnpushedOf(ctx, base):
+		return core.NewMessage("pull.baseUnpushed", "Base", base.Branch)
 	}
 	earlier := b.pullOf(ctx, c.session.ID)
 	pull := store.Pull{Session: c.session.ID, Root: c.Folder, Repository: c.session.Repository, Branch: c.branch}
@@ -71,6 +73,12 @@ func (b *Branches) openPull(_ context.Context, action core.OpenPull) error {
 		action.Body = cmp.Or(action.Body, body)
 	}
 	return b.create(ctx, c, pull, remote, base.Branch, action)
+}
+
+// hasUnpushedOf reports whether a branch has commits of its base that the user has kept from the base's remote so far.
+func (c checkout) hasUnpushedOf(ctx context.Context, base git.Base) bool {
+	return len(base.Tips) > 1 &&
+		c.Value(ctx, "rev-list", "-1", c.ForkPoint(ctx, base.Tips[:1]), "--not", "--remotes") != ""
 }
 
 // create opens the pull request of a branch that has been pushed. Without gh, or if gh refuses, the session gets the
@@ -127,7 +135,7 @@ func (b *Branches) mergePull(_ context.Context, action core.MergePull) error {
 		if err := b.checkCommitted(ctx, c); err != nil {
 			return err
 		}
-		if !c.Succeeds(ctx, "merge-base", "--is-ancestor", "HEAD", pull.Head) {
+		if !c.IsAncestor(ctx, "HEAD", pull.Head) {
 			return core.NewMessage("pull.differs")
 		}
 	}

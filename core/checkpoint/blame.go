@@ -13,6 +13,8 @@ import (
 const (
 	// During a command that runs longer than longCommand, the user may well be at work too.
 	longCommand = 10 * time.Second
+	// A command that ends within quickCommand leaves the user next to no time to save a file.
+	quickCommand = time.Second
 	// A file that went unwatched for longGap before a command may have been saved by the user meanwhile.
 	longGap = 2 * time.Second
 	// hookTime allows for the time between a tool's end and its hook's call.
@@ -85,12 +87,17 @@ func (w *window) namesFolderOf(path string) bool {
 	return w.reach.covers(path) || slices.ContainsFunc(w.words, isAbove)
 }
 
+// end returns when the tool ended or, while it runs, the present time.
+func (w *window) end() time.Time {
+	if w.to.IsZero() {
+		return time.Now()
+	}
+	return w.to
+}
+
 // claimIfReported is claimTo for a tool whose end was reported, or that is still running.
 func (w *window) claimIfReported(path string, m moment) claim {
-	to := w.to
-	if to.IsZero() {
-		to = time.Now()
-	}
+	to := w.end()
 	switch {
 	case m.at.Before(w.from):
 		return noClaim
@@ -132,6 +139,25 @@ func (ws *windows) blame(session string, c *change) (doubt core.Doubt, ownAt tim
 		}
 	}
 	return doubt, ownAt
+}
+
+// isGuess reports whether a change ever rests on a command that did not name the file, and that either left the user
+// time to save it, or was git, which can bring in what the user has stashed.
+func (ws *windows) isGuess(session string, c *change) bool {
+	ws.Lock()
+	defer ws.Unlock()
+	return slices.ContainsFunc(c.times, func(m moment) bool {
+		isWeak := false
+		for _, w := range ws.bySession[session] {
+			switch strength := w.claimTo(c.Path, m); {
+			case strength >= named:
+				return false
+			case strength > noClaim:
+				isWeak = isWeak || w.reach.index || w.end().Sub(w.from) > quickCommand
+			}
+		}
+		return isWeak
+	})
 }
 
 // strongestClaims returns the strongest claim of the session's tools to a change at the moment m, and the strongest

@@ -258,6 +258,7 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		c := t.changes[path]
 		doubt, ownAt := p.manager.windows.blame(t.Session, c)
 		c.Doubt = cmp.Or(c.byGit, c.earlier, doubt, t.doubts[path])
+		c.Guessed = c.Guessed || p.manager.windows.isGuess(t.Session, c)
 		changes[i] = c.Change
 		if ownAt.IsZero() || c.Doubt == core.ChangedByGit {
 			continue

@@ -13,6 +13,7 @@ import (
 // A Record is all that is known of what a session has done to some files. It tells whose an uncommitted line is.
 type Record struct {
 	// Steps has each file's changes in the session's turns, oldest first, by the file's full path.
+	// It also has the files that were deleted in a turn that made a wanted one, since they may have been moved there.
 	Steps map[string][]Step
 	// Edits has the diffs that the session's edit tools reported, by the file's full path.
 	Edits map[string][]string
@@ -26,6 +27,8 @@ type Record struct {
 type Step struct {
 	Before, After State
 	Doubt         core.Doubt
+	Turn          int
+	Guessed       bool // as in [storage.Change]
 }
 
 // A State is a file at one checkpoint.
@@ -55,13 +58,29 @@ func (m *Manager) RecordOf(ctx context.Context, session string, wanted map[strin
 		record.Whole = record.Whole && t.Gap() == nil
 	}
 	changes, err := s.store.Changes(ctx, session, 0)
+	sources := possibleSources(changes, wanted)
 	for _, c := range changes {
-		if wanted[c.Path] && c.Progress != storage.Waiting {
-			step := Step{Before: stateOf(ctx, s.store, c.Before), After: stateOf(ctx, s.store, c.After), Doubt: c.Doubt}
+		if (wanted[c.Path] || sources[c.Path]) && c.Progress != storage.Waiting {
+			step := Step{Turn: c.Turn, Doubt: c.Doubt, Guessed: c.Guessed}
+			step.Before = stateOf(ctx, s.store, c.Before)
+			step.After = stateOf(ctx, s.store, c.After)
 			record.Steps[c.Path] = append(record.Steps[c.Path], step)
 		}
 	}
 	return record, err
+}
+
+// possibleSources returns the files that were deleted in a turn that made one of the wanted files.
+func possibleSources(changes []storage.Change, wanted map[string]bool) map[string]bool {
+	making := map[int]bool{}
+	for _, c := range changes {
+		making[c.Turn] = making[c.Turn] || wanted[c.Path] && c.Before.Kind == storage.Absent
+	}
+	sources := map[string]bool{}
+	for _, c := range changes {
+		sources[c.Path] = sources[c.Path] || making[c.Turn] && c.After.Kind == storage.Absent
+	}
+	return sources
 }
 
 func stateOf(ctx context.Context, store *storage.Store, version storage.Version) State {

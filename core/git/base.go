@@ -66,6 +66,11 @@ func (u User) ForkPoint(ctx context.Context, tips []string) string {
 	return u.Value(ctx, slices.Concat([]string{"merge-base", "HEAD"}, tips)...)
 }
 
+// IsAncestor reports whether one commit is another, or is in its history.
+func (u User) IsAncestor(ctx context.Context, earlier, later string) bool {
+	return u.Succeeds(ctx, "merge-base", "--is-ancestor", earlier, later)
+}
+
 // IsMerged reports whether one of some commits has all the work of HEAD, by a merge, a squash or a rebase.
 func (u User) IsMerged(ctx context.Context, tips []string) (merged bool) {
 	_ = u.Scratch(ctx, func(scratch User) error { // what cannot be looked at counts as not merged

@@ -86,6 +86,18 @@ func (u User) Snapshot(ctx context.Context) (commit string, err error) {
 	return commit, err
 }
 
+// Joined returns a commit that has the files of the first of some commits, and all of them as its ancestors.
+func (u User) Joined(ctx context.Context, commits []string) (string, error) {
+	if len(commits) == 1 {
+		return commits[0], nil
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", "Joined", commits[0] + "^{tree}"}
+	for _, commit := range commits {
+		args = append(args, "-p", commit)
+	}
+	return u.With(ownIdentity...).Git(ctx, args...)
+}
+
 // MergeTree merges two commits without touching any checkout. It returns the merged tree, or else the files that
 // conflict.
 func (u User) MergeTree(ctx context.Context, ours, theirs string) (tree string, conflicts []string, err error) {

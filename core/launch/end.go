@@ -166,8 +166,11 @@ func (l *Launcher) forget(match func(*hostedTerminal) bool) {
 
 // removeWorktree removes a session's worktree, unless that would lose work.
 func (l *Launcher) removeWorktree(ctx context.Context, tree core.Worktree) error {
-	if tree.Path == "" || !files.Exists(tree.Path) {
+	if tree.Path == "" {
 		return nil
+	}
+	if !files.Exists(tree.Path) {
+		return l.Worktrees.ClearDeleted(ctx, tree)
 	}
 	removed, err := l.Worktrees.Remove(ctx, tree)
 	if removed {

@@ -22,6 +22,11 @@ type WorktreeRecord struct {
 	Foreign bool `json:"foreign,omitempty"`
 	// Prepared has the times, in Unix nanoseconds, between which files were copied and set up.
 	Prepared [][2]int64 `json:"prepared,omitempty"`
+	// Edited has the ignored files that had been edited before a set-up ran again. They stay the user's.
+	Edited []string `json:"edited,omitempty"`
+	// Squashed is the branch's commit at its latest squash merge, and Squash the commit that this made on the base.
+	Squashed string `json:"squashed,omitempty"`
+	Squash   string `json:"squash,omitempty"`
 	// Waiting is the launch that waits for the set-up.
 	Waiting *WaitingLaunch `json:"waiting,omitempty"`
 	// Processes are those of the project's commands that are running.

@@ -33,24 +33,45 @@ var (
 	cacheEndings = strings.Fields(`.DS_Store .class .coverage .eslintcache .o .pyc .tsbuildinfo`)
 )
 
-// firstEdited returns a file at or below an ignored name that must not be lost, or "". A file may go if it is a cache,
-// if the main checkout has the same, or if it has not changed since it was copied or set up.
-func firstEdited(record store.WorktreeRecord, name string) (edited string) {
-	_ = filepath.WalkDir(filepath.Join(record.Path, name), func(full string, entry fs.DirEntry, err error) error {
+// editedIgnored lists a worktree's ignored files that must not be lost. A file may go if it is a cache, if the main
+// checkout has the same, or if it has not changed since it was copied or set up.
+func editedIgnored(ctx context.Context, user git.User, record store.WorktreeRecord) (edited []string, _ error) {
+	note := func(full string, entry fs.DirEntry, err error) error {
 		inside, _ := filepath.Rel(record.Path, full)
+		name := filepath.ToSlash(inside)
 		switch {
-		case err != nil:
+		case err != nil, slices.Contains(record.Edited, name):
 		case entry.IsDir() && isCacheFolder(full):
 			return fs.SkipDir
 		case entry.IsDir(), slices.Contains(cacheEndings, filepath.Ext(full)), wasPrepared(record, full):
 			return nil
-		case entry.Type() == fs.ModeSymlink, sameContent(full, filepath.Join(record.Repository, inside)):
-			return nil
 		}
-		edited = filepath.ToSlash(inside)
-		return fs.SkipAll
-	})
-	return edited
+		if err != nil || entry.Type() != fs.ModeSymlink && !sameContent(full, filepath.Join(record.Repository, inside)) {
+			edited = append(edited, name)
+		}
+		return nil
+	}
+	status, err := user.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
+		"--ignored=matching")
+	for _, entry := range status {
+		if name, isIgnored := strings.CutPrefix(entry, "!! "); isIgnored {
+			_ = filepath.WalkDir(filepath.Join(record.Path, name), note) // note takes what cannot be read for edited
+		}
+	}
+	return edited, err
+}
+
+// rememberEdited keeps the edits made so far from counting as the work of a set-up that writes to the same files.
+func (w *Worktrees) rememberEdited(ctx context.Context, root string) error {
+	record := w.At(root)
+	if record.Session == "" { // Skerry never removes such a checkout
+		return nil
+	}
+	edited, err := editedIgnored(ctx, w.User(root), record)
+	if len(edited) > 0 {
+		w.Update(root, func(stored *store.WorktreeRecord) { stored.Edited = edited })
+	}
+	return err
 }
 
 func isCacheFolder(folder string) bool {

@@ -119,6 +119,9 @@ func (j *job) finish(ctx context.Context, key core.ProjectKey, err error) {
 
 func (w *Worktrees) runLine(ctx context.Context, root string, key core.ProjectKey, line string, j *job) error {
 	if key == core.SetupCommand {
+		if err := w.rememberEdited(ctx, root); err != nil {
+			return err
+		}
 		defer w.preparing(root)()
 	}
 	command := process.Apart(shell.Command(ctx, line))

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -27,14 +28,56 @@ func (w *Worktrees) Remove(ctx context.Context, tree core.Worktree) (bool, error
 		w.StopAll(tree.Path)
 	}
 	why := w.ReasonToKeep(ctx, record)
+	record = w.underPresentName(ctx, record)
 	if why == nil {
-		_, why = w.User(tree.Repository).Git(ctx, "worktree", "remove", "--", tree.Path)
+		remove := []string{"worktree", "remove"}
+		if submodules, _ := submodulesOf(ctx, w.User(tree.Path)); len(submodules) > 0 { // git does not look into them
+			remove = append(remove, "--force")
+		}
+		_, why = w.User(tree.Repository).Git(ctx, append(remove, "--", tree.Path)...)
 	}
 	if why != nil {
 		return false, core.NewMessage("worktree.kept", "Folder", tree.Path, "Cause", why)
 	}
 	w.forget(tree.Path)
 	return true, w.deleteBranch(ctx, record)
+}
+
+// underPresentName follows a branch that has been renamed. Skerry did not choose that name, so the branch will stay.
+func (w *Worktrees) underPresentName(ctx context.Context, record store.WorktreeRecord) store.WorktreeRecord {
+	user := w.User(record.Path)
+	if branch := user.Branch(
+		ctx,
+	); branch != "" && branch != record.Branch &&
+		!user.HasRef(ctx, "refs/heads/"+record.Branch) {
+		record.Branch = branch
+		record.Borrowed = true
+	}
+	return record
+}
+
+// ClearDeleted removes what git still has of a worktree whose folder was deleted by hand, if other branches have its commits.
+func (w *Worktrees) ClearDeleted(ctx context.Context, tree core.Worktree) error {
+	record := w.At(tree.Path)
+	if record.Session == "" || record.Discarded != "" {
+		return nil
+	}
+	defer w.Lock(tree.Repository)()
+	user := w.User(tree.Repository)
+	own := user.Value(
+		ctx,
+		"rev-list",
+		"--count",
+		"refs/heads/"+tree.Branch,
+		"--not",
+		"--exclude="+tree.Branch,
+		"--branches",
+	)
+	if own != "0" || !user.Succeeds(ctx, "worktree", "remove", "--", tree.Path) {
+		return nil
+	}
+	w.forget(record.Path)
+	return w.deleteBranch(ctx, record)
 }
 
 func (w *Worktrees) deleteBranch(ctx context.Context, record store.WorktreeRecord) error {
@@ -55,6 +98,7 @@ func (w *Worktrees) InUse(root string) bool {
 // ReasonToKeep returns why a worktree must not be removed, or nil.
 func (w *Worktrees) ReasonToKeep(ctx context.Context, record store.WorktreeRecord) error {
 	user := w.User(record.Path)
+	record = w.underPresentName(ctx, record)
 	changed, err := w.uncommitted(ctx, user, record)
 	switch {
 	case err != nil:
@@ -73,7 +117,7 @@ func (w *Worktrees) ReasonToKeep(ctx context.Context, record store.WorktreeRecor
 // IsMerged reports whether the base has all the work of a checkout's commits.
 func (w *Worktrees) IsMerged(ctx context.Context, root string) bool {
 	user := w.User(root)
-	if merged := w.At(root).Merged; merged != "" && user.Succeeds(ctx, "merge-base", "--is-ancestor", "HEAD", merged) {
+	if merged := w.At(root).Merged; merged != "" && user.IsAncestor(ctx, "HEAD", merged) {
 		return true
 	}
 	base := w.Base(ctx, root)
@@ -96,20 +140,20 @@ func (w *Worktrees) uncommitted(
 	if user.Branch(ctx) != record.Branch {
 		return nil, core.NewMessage("worktree.otherBranch", "Branch", record.Branch)
 	}
-	// Git itself would remove ignored files, such as .env, so the status has to include them.
+	edited, err := editedIgnored(ctx, user, record) // git itself would remove ignored files, such as .env
+	if len(edited) > 0 {
+		return nil, core.NewMessage("worktree.edited", "File", core.FirstLine(edited[0]))
+	}
+	if err := cmp.Or(err, checkSubmodules(ctx, user)); err != nil {
+		return nil, err
+	}
 	status, err := user.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-		"--ignored=matching", "--ignore-submodules=none")
+		"--ignore-submodules=none")
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range status {
-		const codeWidth = len("?? ")
-		name := entry[codeWidth:]
-		if !strings.HasPrefix(entry, "!!") {
-			changed = append(changed, name)
-		} else if edited := firstEdited(record, name); edited != "" {
-			return nil, core.NewMessage("worktree.edited", "File", core.FirstLine(edited))
-		}
+		changed = append(changed, entry[len("?? "):])
 	}
 	// The status leaves out files that git has been told to take for unchanged. Their tag in this list is not H.
 	listed, err := user.Records(ctx, "ls-files", "-v", "-z")
@@ -142,9 +186,6 @@ func (w *Worktrees) discard(ctx context.Context, record store.WorktreeRecord) er
 		if isCheckout(filepath.Join(record.Path, name)) { // a commit holds nothing of another repository
 			return core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
 		}
-	}
-	if modules, _ := user.Path(ctx, "modules"); files.Exists(modules) { // their commits would go with the worktree
-		return core.NewMessage("worktree.submodules")
 	}
 	snapshot, err := user.Snapshot(ctx)
 	if err != nil {

@@ -149,7 +149,13 @@ func (w *Worktrees) Settings(root string) core.ProjectSettings {
 func (w *Worktrees) Base(ctx context.Context, root string) git.Base {
 	record := w.At(root)
 	user := w.User(root)
-	name := cmp.Or(record.Base, w.Settings(root)[core.BaseBranch])
+	if record.Base != "" {
+		// The branch that the work started from may have been merged and deleted since.
+		if base := user.BaseNamed(ctx, record.Base); len(base.Tips) > 0 {
+			return base
+		}
+	}
+	name := w.Settings(root)[core.BaseBranch]
 	if name == "" {
 		_, inMain := git.ProjectAt(record.Repository)
 		name = cmp.Or(user.DefaultBase(ctx), inMain)

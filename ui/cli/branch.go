@@ -173,6 +173,9 @@ func (c pullCommand) Run(r *run) error {
 			return cmp.Or(r.printJSON(pull), err)
 		}
 		fmt.Fprintln(os.Stderr, present.Pull(pull.PullSummary))
+		if _, hasPushed := action.(core.OpenPull); hasPushed && info.Uncommitted > 0 {
+			fmt.Fprintln(os.Stderr, translations.T("branch.uncommitted", "N", info.Uncommitted))
+		}
 		if pull.Link != "" {
 			fmt.Fprintln(r.out, present.SafeLine(pull.Link))
 		}

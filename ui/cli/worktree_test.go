@@ -279,7 +279,7 @@ func TestAMergeWaitsForAHunkOfUnsureAuthorButNotForANewSecret(t *testing.T) {
 	same(t, "the commit", box.Git("api", "show", "--format=", "--name-only"), "b\n")
 }
 
-func TestAnAttemptWithACommitInASubmoduleIsNotDiscarded(t *testing.T) {
+func TestAWorktreeGoesOnlyOnceItsSubmodulesHoldNoWork(t *testing.T) {
 	box := project(t)
 	box.Commit("library", "code", "1\n")
 	box.Git("api", "-c", "protocol.file.allow=always", "submodule", "add", box.Path("library"), "library")
@@ -292,4 +292,13 @@ func TestAnAttemptWithACommitInASubmoduleIsNotDiscarded(t *testing.T) {
 	box.Git(other.Folder, "commit", "--all", "-m", "Move the library on")
 	fails(t, box.Run("skerry", "keep", ids[0]), "submodules")
 	contains(t, box.Git(other.Folder+"/library", "log", "-1"), "Nowhere else")
+
+	box.Git(other.Folder, "reset", "--hard", "--recurse-submodules", "HEAD^")
+	box.Write(other.Folder+"/library/code", "stashed\n")
+	box.Git(other.Folder+"/library", "stash")
+	contains(t, box.Run("skerry", "end", other.id).Err, "submodules")
+	box.Git(other.Folder+"/library", "stash", "drop")
+	box.Succeed("skerry", "worktrees", "--remove", other.Folder)
+	box.Succeed("skerry", "end", ids[0])
+	nothingIsLeft(box)
 }

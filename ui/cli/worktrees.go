@@ -68,7 +68,7 @@ func (c compareCommand) Run(r *run) error {
 			rows = append(rows, []string{fact.Name})
 		}
 		for _, attempt := range attempts {
-			rows[0] = append(rows[0], present.SafeLine(attempt.Session.Label))
+			rows[0] = append(rows[0], branchpage.AttemptName(attempt, attempts))
 			rows[1] = append(rows[1], attempt.Session.ID[:8])
 			for i, fact := range branchpage.AttemptFacts(attempt) {
 				rows[i+2] = append(rows[i+2], fact.Value)

@@ -16,6 +16,12 @@ import (
 // DialogWidth is the width of a dialog's content.
 const DialogWidth = 480
 
+// A failure's title, button and margins take failRoom of the window's height. Its reason gets at least leastReason.
+const (
+	failRoom    = 180
+	leastReason = 60
+)
+
 // On a phone, a dialog is a panel at the bottom of the screen.
 const (
 	touchMargin = 6  // around the panel
@@ -43,7 +49,18 @@ func (d *Dialogs) Tell(title string, content fyne.CanvasObject) {
 
 // Fail says why something could not be done.
 func (d *Dialogs) Fail(why string) {
-	d.Tell(translations.T("dialog.failed"), Paragraph(why, widget.MediumImportance))
+	d.Tell(translations.T("dialog.failed"), d.reason(why, widget.MediumImportance, d.Canvas.Size().Height-failRoom))
+}
+
+// reason shows why something has failed. It scrolls if it is taller than its room, as a program's output can be.
+func (d *Dialogs) reason(why string, importance widget.Importance, room float32) fyne.CanvasObject {
+	room = max(room, leastReason)
+	text := Paragraph(why, importance)
+	text.Resize(fyne.NewSize(d.Width(), room))
+	if text.MinSize().Height <= room {
+		return text
+	}
+	return AtLeast(0, room, container.NewVScroll(text))
 }
 
 func (d *Dialogs) open(
@@ -115,8 +132,11 @@ func (d *Dialogs) Finish(describe func(error) string) func(error) {
 		case err == nil:
 			d.Close()
 		default:
+			const margins = 60
+			d.failure.Hide()
+			room := d.Canvas.Size().Height - d.column.MinSize().Height - margins
 			d.failure.Show()
-			Fill(d.failure, Paragraph(describe(err), widget.DangerImportance))
+			Fill(d.failure, d.reason(describe(err), widget.DangerImportance, room))
 			d.Rearrange()
 		}
 	}

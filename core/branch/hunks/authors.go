@@ -108,6 +108,7 @@ func (h *history) liftedBy(edits []Edit) map[string]core.Author {
 		for _, gone := range h.lines[e.From:e.To] {
 			if gone.origin < 0 {
 				lifted[gone.text] = gone.author
+				lifted[gone.text+"\n"] = cmp.Or(lifted[gone.text+"\n"], gone.author) // a last line may have got its end
 			}
 		}
 	}

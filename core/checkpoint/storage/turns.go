@@ -50,6 +50,8 @@ type Change struct {
 	Ignored       bool // as in [core.ChangedFile]
 	Linked        bool // the file became a hard link to another file
 	Progress      Progress
+	// Guessed says that only its time speaks for the session. That is enough for an undo, which can be taken back.
+	Guessed bool
 }
 
 // Staged is what became of one entry of git's index in a turn.
@@ -95,7 +97,7 @@ func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
 	}
 	// The SELECT inserts nothing for a turn that has been erased meanwhile.
 	insert, err := tx.Prepare(`INSERT OR REPLACE INTO changes
-		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM turns WHERE id = ?1`)
+		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 FROM turns WHERE id = ?1`)
 	if err != nil {
 		return err
 	}
@@ -105,7 +107,7 @@ func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
 			_, err = tx.Exec("DELETE FROM changes WHERE turn = ? AND path = ?", turn, path)
 		} else {
 			_, err = insert.Exec(turn, path, pack(c.Before), pack(c.After),
-				string(c.Doubt), c.Ignored, c.Linked, c.Progress)
+				string(c.Doubt), c.Ignored, c.Linked, c.Progress, c.Guessed)
 		}
 		if err != nil {
 			return err
@@ -162,12 +164,12 @@ func (s *Store) turns(ctx context.Context, condition string, value any) ([]Turn,
 // Changes returns the changes of one of a session's turns or, for turn 0, of all its turns, sorted by path and then
 // by turn. They include the changes that a restore has yet to make.
 func (s *Store) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
-	const query = `SELECT number, path, before, after, doubt, ignored, linked, progress
+	const query = `SELECT number, path, before, after, doubt, ignored, linked, progress, guessed
 		FROM turns JOIN changes ON turn = id
 		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`
 	scan := func(rows *sql.Rows, c *Change) error {
 		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
-			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
+			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress, &c.Guessed)
 	}
 	return database.Collect(ctx, s.db, scan, query, session, turn)
 }

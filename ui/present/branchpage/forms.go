@@ -234,6 +234,9 @@ func mergeForm(session string, info core.BranchInfo) *Form {
 	f.Help = t("merge.noCheck")
 	if check := info.Project.Settings[core.CheckCommand]; check != "" {
 		f.Help = present.SafeLine(t("merge.checkFirst", "Command", check))
+		if info.Behind > 0 {
+			f.Help += "\n" + present.SafeLine(t("merge.checksBranchOnly", "Base", info.Base))
+		}
 	}
 	f.Ticks = squashTick()
 	f.action = func(e Entries) (core.Action, error) {
@@ -327,7 +330,7 @@ func compareForm(attempts []core.Attempt) *Form {
 	left := slices.DeleteFunc(slices.Clone(attempts), func(a core.Attempt) bool { return a.Discarded })
 	for _, attempt := range left {
 		id := attempt.Session.ID
-		column := Section{Title: present.SafeLine(attempt.Session.Label)}
+		column := Section{Title: AttemptName(attempt, attempts)}
 		for _, fact := range AttemptFacts(attempt) {
 			column.Rows = append(column.Rows, Row{Text: fact.Name + ": " + fact.Value})
 		}

@@ -145,7 +145,7 @@ func (f Facts) branch(now time.Time) Section {
 			s.Buttons = append(s.Buttons, button)
 		}
 	}
-	offer(info.Uncommitted > 0, f.form(t("commit.button"), CommitForm))
+	offer(info.Uncommitted > 0 && !f.Session.Busy(), f.form(t("commit.button"), CommitForm))
 	offer(
 		unmerged && hasPull && !isPushed(info),
 		Button{Label: t("pull.push"), Action: core.OpenPull{Session: f.Session.ID}},
@@ -388,7 +388,7 @@ func (f Facts) attempts() Section {
 	}
 	for _, attempt := range f.Attempts {
 		other := &attempt.Session
-		row := Row{Text: present.SafeLine(other.Label), Detail: AttemptState(attempt), State: present.Urgency(other)}
+		row := Row{Text: AttemptName(attempt, f.Attempts), Detail: AttemptState(attempt), State: present.Urgency(other)}
 		switch {
 		case attempt.Discarded:
 			row.Buttons = []Button{{Label: t("attempt.recover"), Action: core.RecoverAttempt{Session: other.ID}}}
@@ -399,6 +399,20 @@ func (f Facts) attempts() Section {
 	}
 	s.Buttons = []Button{f.form(t("attempt.compare"), CompareForm)}
 	return s
+}
+
+// AttemptName names an attempt by its agent, and by its place too if that agent has made several.
+func AttemptName(attempt core.Attempt, all []core.Attempt) string {
+	name := present.SafeLine(attempt.Session.Label)
+	alike := slices.DeleteFunc(
+		slices.Clone(all),
+		func(a core.Attempt) bool { return a.Session.Label != attempt.Session.Label },
+	)
+	if len(alike) < 2 {
+		return name
+	}
+	place := slices.IndexFunc(alike, func(a core.Attempt) bool { return a.Session.ID == attempt.Session.ID })
+	return fmt.Sprint(name, " ", place+1)
 }
 
 // AttemptState says how an attempt stands.

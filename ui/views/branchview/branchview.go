@@ -175,7 +175,7 @@ func (v *View) show(sections []branchpage.Section) {
 			built[i] = v.built[i]
 			continue
 		}
-		built[i] = v.forms.section(section, max(min(v.width, mostWidth), leastWidth), outputRows, true)
+		built[i] = v.forms.section(section, max(min(v.width, mostWidth), leastWidth), outputRows, true, v.scroll)
 		moved = moved || i >= len(v.built) || built[i].MinSize().Height != v.built[i].MinSize().Height
 	}
 	v.drawn = sections

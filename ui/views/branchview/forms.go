@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -152,6 +153,7 @@ type dialog struct {
 	entries branchpage.Entries
 	width   float32
 	body    *fyne.Container
+	scroll  *container.Scroll
 	fields  []*widgets.Field
 }
 
@@ -170,6 +172,7 @@ func (f *Forms) show(name branchpage.FormName, form *branchpage.Form) {
 		d.entries.Texts = map[string]string{}
 	}
 	f.entries[name.Key()] = d.entries
+	d.scroll = container.NewVScroll(widgets.Pad(2, 2, d.body))
 	if form.Help != "" {
 		d.body.Add(widgets.Prose(form.Help, widgets.Body, f.Palette.Dim, d.width-4))
 	}
@@ -178,7 +181,7 @@ func (f *Forms) show(name branchpage.FormName, form *branchpage.Form) {
 	}
 	d.addTicks(form.Ticks)
 	height := min(d.body.MinSize().Height+4, room.Height-dialogRoom)
-	content := widgets.AtLeast(d.width, height, container.NewVScroll(widgets.Pad(2, 2, d.body)))
+	content := widgets.AtLeast(d.width, height, d.scroll)
 
 	if form.Submit == "" {
 		f.Dialogs.Tell(form.Title, content)
@@ -204,6 +207,7 @@ func (d *dialog) submit(name branchpage.FormName) {
 		finish(err)
 		return
 	}
+	isOpen := d.Dialogs.Current()
 	session := name.Scope.Session
 	if d.form.Slow {
 		d.Dialogs.Close()
@@ -213,6 +217,9 @@ func (d *dialog) submit(name branchpage.FormName) {
 		delete(d.underWay, session)
 		if err == nil {
 			delete(d.Forms.entries, name.Key())
+		}
+		if err != nil && isOpen() && strings.Count(err.Error(), "\n") > 2 { // a hook's output needs the whole dialog
+			d.Dialogs.Close()
 		}
 		if !branchpage.IsOnPage(err) {
 			finish(err)
@@ -291,7 +298,7 @@ func (d *dialog) tick(tick branchpage.Tick) fyne.CanvasObject {
 	if len(tick.Lines) == 0 {
 		return tile
 	}
-	return widgets.Column(2, tile, textview.NewListing(p, tick.Lines, d.width-4, hunkRows))
+	return widgets.Column(2, tile, textview.NewListing(p, tick.Lines, d.width-4, hunkRows).Inside(d.scroll))
 }
 
 // columns puts a form's columns side by side. Those that have no room scroll sideways.
@@ -305,9 +312,10 @@ func (d *dialog) columns(room fyne.Size) fyne.CanvasObject {
 	height := room.Height - dialogRoom + 50
 	rows := max(int((height-factsRoom)/textview.ListingRowHeight), 4)
 	row := container.NewGridWithRows(1)
+	d.scroll = container.NewScroll(row)
 	for _, column := range d.form.Columns {
-		section := d.section(column, width-columnGap, rows, false)
+		section := d.section(column, width-columnGap, rows, false, d.scroll)
 		row.Add(widgets.AtLeast(width, 0, widgets.Pad(0, columnGap/3, widgets.Column(0, section, widgets.Space()))))
 	}
-	return widgets.AtLeast(whole, min(row.MinSize().Height, height), container.NewScroll(row))
+	return widgets.AtLeast(whole, min(row.MinSize().Height, height), d.scroll)
 }

@@ -16,7 +16,13 @@ const (
 )
 
 // section draws a section on a panel. With fromEnd, output that has to scroll starts at its last line.
-func (f *Forms) section(s branchpage.Section, width float32, rows int, fromEnd bool) fyne.CanvasObject {
+func (f *Forms) section(
+	s branchpage.Section,
+	width float32,
+	rows int,
+	fromEnd bool,
+	outer fyne.Scrollable,
+) fyne.CanvasObject {
 	p := f.Palette
 	width -= 2 * panelInset
 	body := widgets.Column(10)
@@ -27,7 +33,7 @@ func (f *Forms) section(s branchpage.Section, width float32, rows int, fromEnd b
 		body.Add(f.buttons(s.Buttons, width, widgets.Ordinary))
 	}
 	if len(s.Output) > 0 {
-		listing := textview.NewListing(p.OnPanel(), s.Output, width, rows)
+		listing := textview.NewListing(p.OnPanel(), s.Output, width, rows).Inside(outer)
 		if fromEnd {
 			listing.ShowEnd()
 		}

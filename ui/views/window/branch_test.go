@@ -1,17 +1,20 @@
 package window_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
 	"skerry/core"
 	"skerry/test/agenttest"
 	"skerry/test/story"
 	"skerry/ui/views/window"
+	"skerry/ui/widgets/textview"
 )
 
 // onABranch opens the window on a session that the user has started on a branch of their own.
@@ -138,4 +141,28 @@ func TestAFailedSetUpIsRetriedAndAttemptsAreComparedAndOneIsKept(t *testing.T) {
 	s.Shows("Discarded")
 	s.Tap("Leftover worktrees…")
 	s.Shows("deletes its work for good")
+}
+
+func TestALongCommitFormScrollsOverItsHunksAndALongRefusalFitsTheWindow(t *testing.T) {
+	s, agent := onABranch(t)
+	s.Window.Resize(fyne.NewSize(800, 560))
+	agent.Turn("for n in 1 2 3 4 5 6 7 8 9; do echo post > post$n; done")
+	s.Write("api/.git/hooks/pre-commit", "#!/bin/sh\n"+strings.Repeat("echo The paint is wet\n", 60)+"exit 1\n")
+	agenttest.Must(t, os.Chmod(s.Path("api/.git/hooks/pre-commit"), 0o700))
+	s.Tap("Branch")
+	s.Tap("Commit…")
+	s.Shows("post1")
+	hunk := story.All[*textview.Listing](s)[0]
+	place := func() fyne.Position { return fyne.CurrentApp().Driver().AbsolutePositionForObject(hunk) }
+	before := place()
+	test.Scroll(s.Window.Canvas(), before.AddXY(20, 14), 0, -30)
+	if place().Y >= before.Y {
+		t.Error("the form has not scrolled")
+	}
+	s.Tap("Commit")
+	s.Shows("That did not work")
+	if size := s.Window.Canvas().Overlays().Top().MinSize(); size.Height > 560 {
+		t.Errorf("the dialog needs %v", size)
+	}
+	s.Tap("Close")
 }

@@ -43,6 +43,12 @@ func NewListing(p *theme.Palette, lines []present.Line, width float32, maxRows i
 	return l
 }
 
+// Inside names what the listing is in, which then scrolls when the listing cannot.
+func (l *Listing) Inside(outer fyne.Scrollable) *Listing {
+	l.pane.outer = outer
+	return l
+}
+
 // ShowEnd scrolls to the last line.
 func (l *Listing) ShowEnd() { l.pane.ScrollTo(len(l.source.lines) - 1) }
 

@@ -44,6 +44,7 @@ type pane struct {
 	visible []placed
 	pen     pen
 	input
+	outer fyne.Scrollable // if set, it takes the scrolling that the pane has no use for
 }
 
 // placed is a block that is in view.
@@ -119,7 +120,14 @@ func (p *pane) ScrollBy(distance float32) {
 }
 
 // Scrolled implements [fyne.Scrollable].
-func (p *pane) Scrolled(e *fyne.ScrollEvent) { p.ScrollBy(-e.Scrolled.DY) }
+func (p *pane) Scrolled(e *fyne.ScrollEvent) {
+	top := p.top
+	offset := p.offset
+	p.ScrollBy(-e.Scrolled.DY)
+	if p.outer != nil && p.top == top && p.offset == offset {
+		p.outer.Scrolled(e)
+	}
+}
 
 // jump scrolls to a share of the blocks, from 0 to 1.
 func (p *pane) jump(share float32) {
@@ -144,7 +152,7 @@ func (p *pane) scrolled() {
 // Dragged implements [fyne.Draggable]. A finger drags the text, and a pointer only the thumb.
 func (p *pane) Dragged(e *fyne.DragEvent) {
 	if theme.Touch {
-		p.ScrollBy(-e.Dragged.DY)
+		p.Scrolled(&fyne.ScrollEvent{Scrolled: e.Dragged})
 		return
 	}
 	if !p.dragging {
