@@ -56,7 +56,8 @@ func (w *Worktrees) underPresentName(ctx context.Context, record store.WorktreeR
 	return record
 }
 
-// ClearDeleted removes what git still has of a worktree whose folder was deleted by hand, if other branches have its commits.
+// ClearDeleted removes what git still has of a worktree whose folder was deleted by hand.
+// It does so only if other branches have all of its commits.
 func (w *Worktrees) ClearDeleted(ctx context.Context, tree core.Worktree) error {
 	record := w.At(tree.Path)
 	if record.Session == "" || record.Discarded != "" {
