@@ -14,6 +14,9 @@ import (
 	"skerry/core/store"
 )
 
+// mergeCause is what git's reflog says of a base that Skerry has moved.
+const mergeCause = "skerry merge"
+
 // A merger merges one branch. It makes the new commit on the side, and the base only ever moves forward to that,
 // so a failure or a kill leaves no merge half done.
 type merger struct {
@@ -246,11 +249,12 @@ func (m *merger) runHooks(ctx context.Context, tree, message string) (edited str
 
 // advance moves the base forward to a commit. Git refuses if the base has moved, or if a change there would be lost.
 func (m *merger) advance(ctx context.Context, commit string) (err error) {
+	user := m.With("GIT_REFLOG_ACTION=" + mergeCause)
 	if m.folder == "" {
-		_, err = m.Git(ctx, "fetch", "--quiet", "--no-write-fetch-head", ".", commit+":refs/heads/"+m.target)
+		_, err = user.Git(ctx, "fetch", "--quiet", "--no-write-fetch-head", ".", commit+":refs/heads/"+m.target)
 		return err
 	}
-	target := m.In(m.folder)
+	target := user.In(m.folder)
 	if target.Branch(ctx) != m.target {
 		return core.NewMessage("merge.moved")
 	}

@@ -75,10 +75,29 @@ func (b *Branches) openPull(_ context.Context, action core.OpenPull) error {
 	return b.create(ctx, c, pull, remote, base.Branch, action)
 }
 
-// hasUnpushedOf reports whether a branch has commits of its base that the user has kept from the base's remote so far.
+// hasUnpushedOf reports whether a branch has commits that the user has made on its base, and has kept from the remote.
+// What Skerry has merged into the base since is finished work, and does not count.
 func (c checkout) hasUnpushedOf(ctx context.Context, base git.Base) bool {
-	return len(base.Tips) > 1 &&
-		c.Value(ctx, "rev-list", "-1", c.ForkPoint(ctx, base.Tips[:1]), "--not", "--remotes") != ""
+	if len(base.Tips) < 2 {
+		return false
+	}
+	tip := base.Tips[0]
+	moves := c.Value(
+		ctx,
+		"log",
+		"--walk-reflogs",
+		"--no-show-signature",
+		"--format=%H %gs",
+		"refs/heads/"+base.Branch,
+		"--",
+	)
+	for move := range strings.Lines(moves) {
+		if commit, cause, _ := strings.Cut(move, " "); !strings.HasPrefix(cause, mergeCause) {
+			tip = commit
+			break
+		}
+	}
+	return c.Value(ctx, "rev-list", "-1", c.ForkPoint(ctx, []string{tip}), "--not", "--remotes") != ""
 }
 
 // create opens the pull request of a branch that has been pushed. Without gh, or if gh refuses, the session gets the

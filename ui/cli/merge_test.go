@@ -42,12 +42,19 @@ func TestASquashLeavesTheRemotesCommitsTheirOwnAndCanBeRepeated(t *testing.T) {
 
 func TestAPushDoesNotPublishTheBasesPrivateCommits(t *testing.T) {
 	box := withRemote(t)
-	box.Commit("api", "private", "x\n")
 	box.StartSkerry("serve")
+	merged := startWorker(box)
+	merged.commits("echo merged > c")
+	box.Succeed("skerry", "merge", merged.id)
+	next := startWorker(box)
+	next.commits("echo next > d")
+	box.Succeed("skerry", "pr", next.id)
+
+	box.Commit("api", "private", "x\n")
 	w := startWorker(box)
 	w.commits("echo new > b")
 	fails(t, box.Run("skerry", "pr", w.id), "have not pushed")
-	same(t, "the remote's branches", box.Git("api", "branch", "--remotes"), "  origin/main\n")
+	same(t, "the remote's log", box.Git("api", "log", "--remotes", "--", "private"), "")
 }
 
 func TestAWorktreeOutlastsItsBaseANewNameAndItsOwnFolder(t *testing.T) {
