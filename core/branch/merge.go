@@ -64,7 +64,7 @@ func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
 	m.base = base
 	m.target = base.Branch
 	m.record = b.Worktrees.At(m.Folder)
-	if err := b.checkCommitted(ctx, m.checkout); err != nil {
+	if err := cmp.Or(b.Worktrees.CheckSettings(), b.checkCommitted(ctx, m.checkout)); err != nil {
 		return err
 	}
 	switch {

@@ -13,6 +13,9 @@ import (
 // This file serves the calls about a project's settings, commands and worktrees.
 
 func (b *Branches) describeProject(ctx context.Context, q core.DescribeProject) (core.ProjectInfo, error) {
+	if err := b.Worktrees.CheckSettings(); err != nil {
+		return core.ProjectInfo{}, err
+	}
 	folder := q.Folder
 	if rest, inHome := strings.CutPrefix(folder+"/", "~/"); inHome {
 		folder = filepath.Join(b.Hub.Latest().UserHome, rest)

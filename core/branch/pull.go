@@ -35,7 +35,7 @@ func (b *Branches) openPull(_ context.Context, action core.OpenPull) error {
 	ctx, cancel := context.WithTimeout(b.Lifetime, pushTime)
 	defer cancel()
 	c, err := b.checkoutOf(ctx, action.Session)
-	if err != nil {
+	if err := cmp.Or(err, b.Worktrees.CheckSettings()); err != nil {
 		return err
 	}
 	base := b.Worktrees.Base(ctx, c.Folder)

@@ -145,6 +145,16 @@ func (w *Worktrees) Settings(root string) core.ProjectSettings {
 	return settings.Projects[folder]
 }
 
+// CheckSettings fails if a broken settings file may be hiding a project's check or its base.
+func (w *Worktrees) CheckSettings() error {
+	for _, problem := range w.Hub.Latest().Problems {
+		if problem.Topic == core.ConfigTopic && len(w.Hub.Settings().Projects) == 0 {
+			return problem.Message
+		}
+	}
+	return nil
+}
+
 // Base returns what the branch of a checkout is compared with and merged into.
 func (w *Worktrees) Base(ctx context.Context, root string) git.Base {
 	record := w.At(root)

@@ -85,3 +85,17 @@ func TestASecondSetUpDoesNotMakeAnEditedFileItsOwn(t *testing.T) {
 	contains(t, box.Run("skerry", "end", w.id).Err, "ignored file that was edited")
 	contains(t, box.Read(w.Folder+"/.env"), "PRECIOUS")
 }
+
+func TestABrokenSettingsFileDoesNotLetAMergeSkipItsCheck(t *testing.T) {
+	box := project(t)
+	box.Succeed("skerry", "project", "set", "api", "check", "false")
+	box.Write(".skerry/config.toml", "theme = 7\n"+box.Read(".skerry/config.toml"))
+	box.StartSkerry("serve")
+	w := startWorker(box)
+	w.commits("echo new > b")
+	fails(t, box.Run("skerry", "merge", w.id), "config.toml")
+	fails(t, box.Run("skerry", "project", "show", "api"), "config.toml")
+	if box.Has("api/b") {
+		t.Error("the work was merged")
+	}
+}
