@@ -22,7 +22,7 @@ var (
 	firstSession = image.Pt(195, 200)
 	goOnButton   = image.Pt(45, 740)
 	sendButton   = image.Pt(345, 800)
-	terminalTab  = image.Pt(212, 110)
+	terminalTab  = image.Pt(280, 110)
 	downKey      = image.Pt(118, 818)
 	upKey        = image.Pt(195, 818)
 	enterKey     = image.Pt(350, 818)
@@ -111,6 +111,7 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	h.tap(goOnButton)
 	h.press(sendButton)
 	w.untilAsked("touch planted-by-keys")
+	time.Sleep(time.Second) // the card that has just come holds taps back for a moment
 	h.tap(terminalTab)
 	agenttest.Eventually(t, "the terminal is as narrow as a phone's", func() bool {
 		columns := strings.TrimSpace(w.SkerryTmux("display-message", "-p", "#{pane_width}"))
