@@ -144,7 +144,7 @@ func (b *Branches) describeBranch(ctx context.Context, q core.DescribeBranch) (i
 	}
 	var parts sync.WaitGroup
 	parts.Go(func() {
-		changed, _ := c.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+		changed, _, _ := c.Status(ctx)
 		info.Uncommitted = len(changed)
 	})
 	info.Project, err = b.Worktrees.Commands(ctx, c.Folder)

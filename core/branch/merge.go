@@ -23,11 +23,11 @@ type merger struct {
 	checkout
 	core.Merge
 	head string
-	// target is the base branch, tip its commit, and folder the checkout that has it, if any.
-	target, tip, folder string
+	base git.Base
+	// tip is the commit of the base's branch, and folder the checkout that has that branch, if any.
+	tip, folder string
 	// parent is the commit that a squash goes on top of. It is ahead of tip if the branch started from the remote's.
 	parent string
-	base   git.Base
 	record store.WorktreeRecord
 }
 
@@ -60,9 +60,7 @@ func (b *Branches) obstacleIn(ctx context.Context, c checkout) *core.Message {
 }
 
 func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
-	base := b.Worktrees.Base(ctx, m.Folder)
-	m.base = base
-	m.target = base.Branch
+	m.base = b.Worktrees.Base(ctx, m.Folder)
 	m.record = b.Worktrees.At(m.Folder)
 	if err := cmp.Or(b.Worktrees.CheckSettings(), b.checkCommitted(ctx, m.checkout)); err != nil {
 		return err
@@ -70,12 +68,12 @@ func (b *Branches) mergeChecked(ctx context.Context, m *merger) error {
 	switch {
 	case m.branch == "":
 		return core.NewMessage("commit.detached")
-	case m.branch == m.target:
-		return core.NewMessage("merge.onBase", "Base", m.target)
-	case m.target == "" || !m.HasRef(ctx, "refs/heads/"+m.target):
-		return core.NewMessage("merge.noTarget", "Base", base.Name)
-	case m.IsMerged(ctx, []string{m.CommitOf(ctx, "refs/heads/"+m.target)}):
-		return core.NewMessage("merge.nothing", "Base", m.target)
+	case m.branch == m.base.Branch:
+		return core.NewMessage("merge.onBase", "Base", m.base.Branch)
+	case m.base.Branch == "" || !m.HasRef(ctx, "refs/heads/"+m.base.Branch):
+		return core.NewMessage("merge.noTarget", "Base", m.base.Name)
+	case m.IsMerged(ctx, []string{m.CommitOf(ctx, "refs/heads/"+m.base.Branch)}):
+		return core.NewMessage("merge.nothing", "Base", m.base.Branch)
 	}
 	// This first try spares the user a long check for a merge that cannot be made.
 	tryAside := func(scratch git.User) error {
@@ -142,12 +140,12 @@ func (b *Branches) check(ctx context.Context, m *merger) error {
 
 // try returns the merged tree. It fails for a conflict, and for changes in the base's checkout that are in the way.
 func (m *merger) try(ctx context.Context, user git.User) (string, error) {
-	m.tip = m.CommitOf(ctx, "refs/heads/"+m.target)
+	m.tip = m.CommitOf(ctx, "refs/heads/"+m.base.Branch)
 	m.parent = m.tip
 	// A squash must not take in the remote's commits as the user's own.
 	if fork := m.ForkPoint(ctx, m.base.Tips); m.Squash && fork != "" && !m.IsAncestor(ctx, fork, m.tip) {
 		if !m.IsAncestor(ctx, m.tip, fork) {
-			return "", core.NewMessage("merge.baseBehind", "Base", m.target)
+			return "", core.NewMessage("merge.baseBehind", "Base", m.base.Branch)
 		}
 		m.parent = fork
 	}
@@ -157,12 +155,12 @@ func (m *merger) try(ctx context.Context, user git.User) (string, error) {
 	}
 	tree, conflicts, err := user.MergeTree(ctx, ours, m.head)
 	if len(conflicts) > 0 {
-		return "", core.NewMessage("merge.conflict", "Base", m.target, "Files", nameSome(conflicts))
+		return "", core.NewMessage("merge.conflict", "Base", m.base.Branch, "Files", nameSome(conflicts))
 	}
 	if err != nil {
 		return "", err
 	}
-	m.folder = m.Value(ctx, "for-each-ref", "--format=%(worktreepath)", "refs/heads/"+m.target)
+	m.folder = m.Value(ctx, "for-each-ref", "--format=%(worktreepath)", "refs/heads/"+m.base.Branch)
 	if m.folder == "" {
 		return tree, nil
 	}
@@ -173,11 +171,10 @@ func (m *merger) try(ctx context.Context, user git.User) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	status, err := m.In(m.folder).Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-		"--ignored=matching")
+	changed, ignored, err := m.In(m.folder).Status(ctx, "--ignored=matching")
 	dirty := map[string]bool{}
-	for _, entry := range status {
-		dirty[entry[len("?? "):]] = true
+	for _, name := range slices.Concat(changed, ignored) {
+		dirty[name] = true
 	}
 	if inTheWay := slices.DeleteFunc(arriving, func(name string) bool { return !dirty[name] }); len(inTheWay) > 0 {
 		return "", core.NewMessage("merge.inTheWay", "Folder", m.folder, "Files", nameSome(inTheWay))
@@ -210,7 +207,7 @@ func (m *merger) commitOf(ctx context.Context, tree string) (string, error) {
 	case isAhead && forward != "false":
 		return m.head, nil
 	case forward == "only":
-		return "", core.NewMessage("merge.forwardOnly", "Base", m.target)
+		return "", core.NewMessage("merge.forwardOnly", "Base", m.base.Branch)
 	default:
 		args = append(args, "-p", m.head)
 	}
@@ -251,15 +248,16 @@ func (m *merger) runHooks(ctx context.Context, tree, message string) (edited str
 func (m *merger) advance(ctx context.Context, commit string) (err error) {
 	user := m.With("GIT_REFLOG_ACTION=" + mergeCause)
 	if m.folder == "" {
-		_, err = user.Git(ctx, "fetch", "--quiet", "--no-write-fetch-head", ".", commit+":refs/heads/"+m.target)
+		_, err = user.Git(ctx, "fetch", "--quiet", "--no-write-fetch-head", ".", commit+":refs/heads/"+m.base.Branch)
 		return err
 	}
 	target := user.In(m.folder)
-	if target.Branch(ctx) != m.target {
+	if target.Branch(ctx) != m.base.Branch {
 		return core.NewMessage("merge.moved")
 	}
 	// The user's own options for this branch could squash, or leave the merge uncommitted.
-	_, err = target.Git(ctx, "-c", "branch."+m.target+".mergeOptions=", "merge", "--quiet", "--ff-only", "--no-autostash",
-		"--no-overwrite-ignore", commit)
+	noOptions := "branch." + m.base.Branch + ".mergeOptions="
+	_, err = target.Git(ctx, "-c", noOptions, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore",
+		commit)
 	return err
 }

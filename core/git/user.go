@@ -77,6 +77,20 @@ func (u User) Records(ctx context.Context, args ...string) ([]string, error) {
 	return records(output), err
 }
 
+// Status returns the files that are changed or untracked, and those that are ignored if the options ask for them.
+func (u User) Status(ctx context.Context, options ...string) (changed, ignored []string, _ error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}
+	entries, err := u.Records(ctx, append(args, options...)...)
+	for _, entry := range entries {
+		if name, isIgnored := strings.CutPrefix(entry, "!! "); isIgnored {
+			ignored = append(ignored, name)
+		} else {
+			changed = append(changed, entry[len("?? "):])
+		}
+	}
+	return changed, ignored, err
+}
+
 // CommitOf returns the commit that a name stands for, or "".
 func (u User) CommitOf(ctx context.Context, name string) string {
 	return u.Value(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")

@@ -54,10 +54,8 @@ func (w *Worktrees) Add(ctx context.Context, wish Wish) (tree core.Worktree, ins
 	if err != nil {
 		return tree, "", err
 	}
-	w.Update(
-		record.Path,
-		func(stored *store.WorktreeRecord) { *stored = record },
-	) // first, so that a kill leaves it listed
+	// The record comes first, so that a kill leaves the worktree listed.
+	w.Update(record.Path, func(stored *store.WorktreeRecord) { *stored = record })
 	if _, err := user.Git(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...); err != nil {
 		if !files.Exists(record.Path) { // a hook can fail after the folder has been made
 			w.forget(record.Path)

@@ -33,9 +33,9 @@ var (
 	cacheEndings = strings.Fields(`.DS_Store .class .coverage .eslintcache .o .pyc .tsbuildinfo`)
 )
 
-// editedIgnored lists a worktree's ignored files that must not be lost. A file may go if it is a cache, if the main
-// checkout has the same, or if it has not changed since it was copied or set up.
-func editedIgnored(ctx context.Context, user git.User, record store.WorktreeRecord) (edited []string, _ error) {
+// editedIgnored lists the files at or below some ignored names that must not be lost. A file may go if it is a cache,
+// if the main checkout has the same, or if it has not changed since it was copied or set up.
+func editedIgnored(record store.WorktreeRecord, ignored []string) (edited []string) {
 	note := func(full string, entry fs.DirEntry, err error) error {
 		inside, _ := filepath.Rel(record.Path, full)
 		name := filepath.ToSlash(inside)
@@ -51,14 +51,10 @@ func editedIgnored(ctx context.Context, user git.User, record store.WorktreeReco
 		}
 		return nil
 	}
-	status, err := user.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-		"--ignored=matching")
-	for _, entry := range status {
-		if name, isIgnored := strings.CutPrefix(entry, "!! "); isIgnored {
-			_ = filepath.WalkDir(filepath.Join(record.Path, name), note) // note takes what cannot be read for edited
-		}
+	for _, name := range ignored {
+		_ = filepath.WalkDir(filepath.Join(record.Path, name), note) // note takes what cannot be read for edited
 	}
-	return edited, err
+	return edited
 }
 
 // rememberEdited keeps the edits made so far from counting as the work of a set-up that writes to the same files.
@@ -67,8 +63,8 @@ func (w *Worktrees) rememberEdited(ctx context.Context, root string) error {
 	if record.Session == "" { // Skerry never removes such a checkout
 		return nil
 	}
-	edited, err := editedIgnored(ctx, w.User(root), record)
-	if len(edited) > 0 {
+	_, ignored, err := w.User(root).Status(ctx, "--ignored=matching")
+	if edited := editedIgnored(record, ignored); len(edited) > 0 {
 		w.Update(root, func(stored *store.WorktreeRecord) { stored.Edited = edited })
 	}
 	return err

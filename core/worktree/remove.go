@@ -46,10 +46,8 @@ func (w *Worktrees) Remove(ctx context.Context, tree core.Worktree) (bool, error
 // underPresentName follows a branch that has been renamed. Skerry did not choose that name, so the branch will stay.
 func (w *Worktrees) underPresentName(ctx context.Context, record store.WorktreeRecord) store.WorktreeRecord {
 	user := w.User(record.Path)
-	if branch := user.Branch(
-		ctx,
-	); branch != "" && branch != record.Branch &&
-		!user.HasRef(ctx, "refs/heads/"+record.Branch) {
+	branch := user.Branch(ctx)
+	if branch != "" && branch != record.Branch && !user.HasRef(ctx, "refs/heads/"+record.Branch) {
 		record.Branch = branch
 		record.Borrowed = true
 	}
@@ -65,16 +63,8 @@ func (w *Worktrees) ClearDeleted(ctx context.Context, tree core.Worktree) error 
 	}
 	defer w.Lock(tree.Repository)()
 	user := w.User(tree.Repository)
-	own := user.Value(
-		ctx,
-		"rev-list",
-		"--count",
-		"refs/heads/"+tree.Branch,
-		"--not",
-		"--exclude="+tree.Branch,
-		"--branches",
-	)
-	if own != "0" || !user.Succeeds(ctx, "worktree", "remove", "--", tree.Path) {
+	isSafe, _ := isOnOtherBranches(ctx, user, tree.Branch) // what cannot be looked at stays
+	if !isSafe || !user.Succeeds(ctx, "worktree", "remove", "--", tree.Path) {
 		return nil
 	}
 	w.forget(record.Path)
@@ -107,12 +97,17 @@ func (w *Worktrees) ReasonToKeep(ctx context.Context, record store.WorktreeRecor
 	case len(changed) > 0:
 		return core.NewMessage("worktree.unsaved", "File", core.FirstLine(changed[0]))
 	}
-	// This counts the commits that are on no other branch.
-	unmerged, err := user.Git(ctx, "rev-list", "--count", "HEAD", "--not", "--exclude="+record.Branch, "--branches")
-	if err != nil || unmerged == "0" || w.IsMerged(ctx, record.Path) {
+	isSafe, err := isOnOtherBranches(ctx, user, record.Branch)
+	if err != nil || isSafe || w.IsMerged(ctx, record.Path) {
 		return err
 	}
 	return core.NewMessage("worktree.unmerged", "Branch", record.Branch)
+}
+
+// isOnOtherBranches reports whether each commit of a branch is on another branch too.
+func isOnOtherBranches(ctx context.Context, user git.User, branch string) (bool, error) {
+	count, err := user.Git(ctx, "rev-list", "--count", "refs/heads/"+branch, "--not", "--exclude="+branch, "--branches")
+	return count == "0", err
 }
 
 // IsMerged reports whether the base has all the work of a checkout's commits.
@@ -141,20 +136,13 @@ func (w *Worktrees) uncommitted(
 	if user.Branch(ctx) != record.Branch {
 		return nil, core.NewMessage("worktree.otherBranch", "Branch", record.Branch)
 	}
-	edited, err := editedIgnored(ctx, user, record) // git itself would remove ignored files, such as .env
-	if len(edited) > 0 {
+	// Git itself would remove ignored files, such as .env, so the status has to include them.
+	changed, ignored, err := user.Status(ctx, "--ignored=matching", "--ignore-submodules=none")
+	if edited := editedIgnored(record, ignored); len(edited) > 0 {
 		return nil, core.NewMessage("worktree.edited", "File", core.FirstLine(edited[0]))
 	}
 	if err := cmp.Or(err, checkSubmodules(ctx, user)); err != nil {
 		return nil, err
-	}
-	status, err := user.Records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-		"--ignore-submodules=none")
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range status {
-		changed = append(changed, entry[len("?? "):])
 	}
 	// The status leaves out files that git has been told to take for unchanged. Their tag in this list is not H.
 	listed, err := user.Records(ctx, "ls-files", "-v", "-z")
